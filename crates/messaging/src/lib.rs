@@ -16,7 +16,7 @@ mod setup;
 pub use avro::Unreadable;
 pub use bus::{Bus, Topic};
 pub use codec::{Decoder, Encoder, Message};
-pub use consume::{Batch, Fault, Handler, Span, Subscription};
+pub use consume::{Batch, Handler, Span, Subscription};
 pub use dead_letter::DeadLetter;
 pub use inspect::{Scan, Tail, TopicConfig};
 pub use produce::{Outgoing, Producer, Receipt, Undelivered};

@@ -1,5 +1,6 @@
 //! What every service needs around its work: settings, logs, traces, health and metrics, retries and shutdown.
 
+mod fault;
 mod health;
 mod logs;
 mod retry;
@@ -7,6 +8,7 @@ mod settings;
 mod shutdown;
 pub mod traces;
 
+pub use fault::Fault;
 pub use health::{Check, Health, HealthSettings};
 pub use logs::{LogFormat, LogSettings, alarm};
 pub use retry::{Backoff, retry};

@@ -1,6 +1,7 @@
 //! What can go wrong, sorted by what the caller should do about it.
 
 use huiqian_domain::stored::Unreadable;
+use huiqian_runtime::Fault;
 use sqlx::postgres::PgDatabaseError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -39,6 +40,18 @@ impl Error {
         match cause {
             Unreadable::Newer(_) => Self::Newer(what.to_string()),
             Unreadable::Damaged(_) => Self::damaged(what, cause),
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Outage(_) => Self::Retry(error.into()),
+            Error::Collision | Error::TimedOut | Error::BadData(_) => Self::Split(error.into()),
+            Error::Newer(_) | Error::Damaged { .. } | Error::NotMigrated | Error::Migration(_) => {
+                Self::Fatal(error.into())
+            }
         }
     }
 }

@@ -8,7 +8,8 @@ use huiqian_domain::{
     ids::TenantId,
     stored,
 };
-use huiqian_messaging::{Batch, Decoder, Fault, Handler};
+use huiqian_messaging::{Batch, Decoder, Handler};
+use huiqian_runtime::Fault;
 use huiqian_store::{
     Error, PgConnection, PgPool, bounded,
     catalog::Catalogs,
@@ -51,9 +52,7 @@ impl Handler for Intake {
         match (bounded(&self.pool, async |db| self.queue(db, &heard).await).await, batch.records) {
             (Ok(()), _) => self.endpoints.iter().for_each(|endpoint| endpoint.queued.notify_one()),
             (Err(cause @ Error::BadData(_)), [record]) => skipped.push((record, cause.to_string())),
-            (Err(error @ (Error::BadData(_) | Error::TimedOut)), _) => return Err(Fault::Split(error.into())),
-            (Err(error @ Error::Newer(_)), _) => return Err(Fault::Fatal(error.into())),
-            (Err(error), _) => return Err(Fault::Retry(error.into())),
+            (Err(error), _) => return Err(error.into()),
         }
         // Last, or each retry of the batch would raise them again.
         skipped.iter().for_each(|(record, cause)| record.alarm_unreadable(cause));

@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Instant};
 
 use anyhow::anyhow;
-use huiqian_messaging::{Batch, Bus, Fault, Handler};
+use huiqian_messaging::{Batch, Bus, Handler};
+use huiqian_runtime::Fault;
 use huiqian_store::{
     Error, PgConnection, PgPool,
     batch::{self, Loaded},
@@ -54,13 +55,7 @@ impl From<Setback> for Fault {
         match setback {
             Setback::Restored(error) => Self::Fatal(error),
             Setback::TooMuchOutput => Self::Split(anyhow!("the batch's events pass {OUTBOX_ROW_BYTES} bytes")),
-            Setback::Store(error) => match error {
-                Error::Outage(_) => Self::Retry(error.into()),
-                Error::Collision | Error::TimedOut | Error::BadData(_) => Self::Split(error.into()),
-                Error::Newer(_) | Error::Damaged { .. } | Error::NotMigrated | Error::Migration(_) => {
-                    Self::Fatal(error.into())
-                }
-            },
+            Setback::Store(error) => error.into(),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Starts and ends timers as events say.
 
 use huiqian_domain::event::{Answer, Event};
-use huiqian_messaging::{Batch, Bus, Decoder, Fault, Handler, Topic};
+use huiqian_messaging::{Batch, Bus, Decoder, Handler, Topic};
+use huiqian_runtime::Fault;
 use huiqian_store::{Error, PgConnection, PgPool, bounded, sequences, timers};
 use sqlx::Connection;
 
@@ -33,10 +34,8 @@ impl Handler for Listener {
         }
         if !(events.is_empty() && stale.is_empty()) {
             match (bounded(&self.pool, async |db| store(db, &events, &stale).await).await, batch.records) {
-                (Ok(()), _) => {}
                 (Err(cause @ Error::BadData(_)), [record]) => skipped.push((record, cause.to_string())),
-                (Err(error @ (Error::BadData(_) | Error::TimedOut)), _) => return Err(Fault::Split(error.into())),
-                (Err(error), _) => return Err(Fault::Retry(error.into())),
+                (stored, _) => stored?,
             }
         }
         // Last, or each retry of the batch would raise them again.

@@ -3,7 +3,8 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use anyhow::anyhow;
-use huiqian_messaging::{BatchSettings, Fault, Outgoing, Topic, partition_of};
+use huiqian_messaging::{BatchSettings, Outgoing, Topic, partition_of};
+use huiqian_runtime::Fault;
 use huiqian_tests::wait;
 use rdkafka::producer::{BaseProducer, BaseRecord, Producer};
 use tokio::{

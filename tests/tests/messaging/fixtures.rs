@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use huiqian_domain::command::{Action, Command};
 use huiqian_messaging::{
-    Batch, BatchSettings, Bus, Fault, Handler, KafkaSettings, Outgoing, Record, Span, Subscription, Topic,
+    Batch, BatchSettings, Bus, Handler, KafkaSettings, Outgoing, Record, Span, Subscription, Topic,
 };
-use huiqian_runtime::{Health, Shutdown};
+use huiqian_runtime::{Fault, Health, Shutdown};
 use huiqian_tests::servers::{self, Registry};
 use serde_json::Value;
 use tokio::{

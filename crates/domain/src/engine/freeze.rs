@@ -3,18 +3,13 @@
 use super::{clock, turn::Turn};
 use crate::{
     history::Change,
-    instance::Visit,
     status::{InstanceStatus, TaskStatus},
 };
 
 /// Runs last in a command, when every branch has gone as far as it can.
 pub(super) fn freeze_if_stalled(turn: &mut Turn<'_>) {
-    if turn.instance.status == InstanceStatus::Running {
-        if turn.instance.visits.values().any(Visit::has_failed) {
-            turn.record(Change::StatusChanged(InstanceStatus::Failed));
-        } else if turn.instance.visits.values().any(Visit::is_short) {
-            turn.record(Change::StatusChanged(InstanceStatus::Suspended));
-        }
+    if let Some(status) = turn.instance.stall() {
+        turn.record(Change::StatusChanged(status));
     }
     if turn.instance.status.is_frozen() {
         let tasks = turn.instance.tasks.iter();

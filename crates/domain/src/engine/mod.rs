@@ -142,7 +142,6 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
         "The request would have more than {} tasks, which is the limit.",
         limits::TASKS
     );
-    walk::call_services(&mut turn);
     turn.announce_waiting_tasks();
     freeze::freeze_if_stalled(&mut turn);
     Ok(turn.into_decided())

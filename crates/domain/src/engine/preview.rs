@@ -25,6 +25,5 @@ pub fn preview(submit: &Command, facts: &Facts<'_>) -> Result<Instance, Refusal>
             turn.record(Change::TaskDecided { task: task.id, decision: turn.decision(verdict, task.assignee) });
         }
         walk::advance(&mut turn);
-        walk::call_services(&mut turn);
     }
 }

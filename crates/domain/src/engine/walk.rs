@@ -27,6 +27,7 @@ pub(super) fn advance(turn: &mut Turn<'_>) {
     if may_move && run_steps(turn, &turn.flow.root) == Progress::Done {
         end_instance(turn, InstanceStatus::Approved);
     }
+    call_services(turn);
 }
 
 fn run_steps(turn: &mut Turn<'_>, steps: &[StepIx]) -> Progress {
@@ -147,10 +148,8 @@ pub(super) fn make_service_task(turn: &mut Turn<'_>, step: StepIx) {
 }
 
 /// Comes after the walk, so that no payment is ordered by a command that goes on to end or freeze the instance.
-pub(super) fn call_services(turn: &mut Turn<'_>) {
-    if turn.instance.status != InstanceStatus::Running
-        || turn.instance.visits.values().any(|visit| visit.has_failed() || visit.is_short())
-    {
+fn call_services(turn: &mut Turn<'_>) {
+    if turn.instance.status != InstanceStatus::Running || turn.instance.stall().is_some() {
         return;
     }
     let waiting =

@@ -143,6 +143,17 @@ impl Instance {
         self.tasks.last().filter(|task| task.kind == TaskType::Resubmit && task.status.is_open())
     }
 
+    /// The status that it must take, if it is RUNNING and a step cannot go on. Failure outranks suspension.
+    pub(crate) fn stall(&self) -> Option<InstanceStatus> {
+        if self.status != InstanceStatus::Running {
+            None
+        } else if self.visits.values().any(Visit::has_failed) {
+            Some(InstanceStatus::Failed)
+        } else {
+            self.visits.values().any(Visit::is_short).then_some(InstanceStatus::Suspended)
+        }
+    }
+
     pub fn variable(&self, name: &str) -> Option<&Value> {
         self.assignments.iter().rev().find_map(|assignment| assignment.values.get(name))
     }

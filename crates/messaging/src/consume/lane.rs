@@ -9,12 +9,12 @@ use std::{
 };
 
 use anyhow::Context;
-use huiqian_runtime::{Backoff, Check, Shutdown, alarm, retry};
+use huiqian_runtime::{Backoff, Check, Fault, Shutdown, alarm, retry};
 use rdkafka::{Offset, TopicPartitionList, consumer::Consumer};
 use tokio::task::spawn_blocking;
 
 use super::{
-    Batch, Fault, Handler, Span,
+    Batch, Handler, Span,
     group::{Claim, GroupConsumer},
 };
 use crate::{BatchSettings, Record, Topic, offsets::committed, partition_of};

@@ -9,7 +9,7 @@ mod lane;
 
 use std::{sync::Arc, thread, time::Duration};
 
-use huiqian_runtime::{Health, Shutdown};
+use huiqian_runtime::{Fault, Health, Shutdown};
 use rdkafka::consumer::Consumer;
 use tokio::{sync::oneshot, task::JoinSet};
 
@@ -50,23 +50,6 @@ pub struct Span {
     pub done: i64,
     /// The offset after this batch's last record.
     pub next: i64,
-}
-
-/// Why a batch was not handled. None of them skips a record.
-#[derive(Debug)]
-pub enum Fault {
-    /// An outage: the same batch comes again after a pause.
-    Retry(anyhow::Error),
-    /// The batch may be too large, or hold a record at fault: it comes again in halves, down to single records.
-    Split(anyhow::Error),
-    /// Going on would do harm: [`Bus::consume`] returns this error.
-    Fatal(anyhow::Error),
-}
-
-impl From<anyhow::Error> for Fault {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Retry(error)
-    }
 }
 
 impl From<Outage> for Fault {
