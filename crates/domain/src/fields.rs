@@ -1,49 +1,75 @@
 //! Named JSON values: a form, some variables, or what an expression read.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 /// Numbers in it are exact: `serde_json` is built with `arbitrary_precision`.
 pub type Object = serde_json::Map<String, Value>;
 
-/// A JSON object that is cheap to clone, and parsed only if someone looks inside. Most commands never do.
+/// A JSON object that is cheap to clone. A field is parsed only if someone asks for it, so a condition on the amount
+/// does not pay for the table of items beside it.
+///
+/// Reading panics if the stored text was corrupted. Deciding on an empty form instead could approve wrongly.
 #[derive(Clone, Debug)]
 pub struct Fields(Arc<Inner>);
 
 #[derive(Debug)]
 struct Inner {
     text: String,
-    object: OnceLock<Object>,
+    members: OnceLock<BTreeMap<CompactString, Member>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(transparent)]
+struct Member {
+    json: Box<RawValue>,
+    #[serde(skip)]
+    value: OnceLock<Value>,
 }
 
 impl Fields {
     /// From what [`Fields::text`] gave.
     pub fn from_stored(text: String) -> Self {
-        Self(Arc::new(Inner { text, object: OnceLock::new() }))
+        Self(Arc::new(Inner { text, members: OnceLock::new() }))
     }
 
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
-    /// # Panics
-    /// If the stored text was corrupted. Deciding on an empty form instead could approve wrongly.
-    pub fn object(&self) -> &Object {
-        self.0.object.get_or_init(|| serde_json::from_str(self.text()).expect("stored fields are a JSON object"))
+    pub fn to_object(&self) -> Object {
+        parse(self.text())
+    }
+
+    /// Of all its fields, even those that are null.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.members().keys().map(CompactString::as_str)
     }
 
     /// The value of a field that is present and not null.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.object().get(name).filter(|value| !value.is_null())
+        let Member { json, value } = self.members().get(name)?;
+        Some(value.get_or_init(|| parse(json.get()))).filter(|value| !value.is_null())
     }
+
+    fn members(&self) -> &BTreeMap<CompactString, Member> {
+        self.0.members.get_or_init(|| parse(self.text()))
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> T {
+    serde_json::from_str(json).expect("stored fields are a JSON object")
 }
 
 impl From<Object> for Fields {
     fn from(object: Object) -> Self {
-        let text = serde_json::to_string(&object).expect("a JSON object can be written");
-        Self(Arc::new(Inner { text, object: object.into() }))
+        Self::from_stored(serde_json::to_string(&object).expect("a JSON object can be written"))
     }
 }
 

@@ -41,6 +41,11 @@ impl InstanceStatus {
         matches!(self, Self::Suspended | Self::Failed)
     }
 
+    /// Whether it is off the way that most instances go, from RUNNING to APPROVED.
+    pub fn is_unusual(self) -> bool {
+        !matches!(self, Self::Running | Self::Approved)
+    }
+
     /// Whether its business key is closed to other instances of the flow.
     pub fn holds_business_key(self) -> bool {
         self == Self::Approved || !self.is_final()

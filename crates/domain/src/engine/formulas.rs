@@ -64,7 +64,7 @@ fn value_of(turn: &Turn<'_>, name: &Name) -> Option<Value> {
         (Root::Initiator, "id") => Some(instance.initiator.as_str().into()),
         (Root::Initiator, "department") => Some(initiator()?.department.as_deref()?.into()),
         (Root::Initiator, "roles") => Some(initiator()?.roles.iter().map(|role| role.as_str()).collect()),
-        (Root::Initiator, "attributes") => Some(initiator()?.attributes.object().clone().into()),
+        (Root::Initiator, "attributes") => Some(initiator()?.attributes.to_object().into()),
         (Root::Returned | Root::Initiator, _) => None,
     }
 }

@@ -104,7 +104,7 @@ impl Form {
             return Ok(Edit { form: current.clone(), changed: Vec::new() });
         }
         let changed = edits.keys().cloned().collect();
-        let mut object = current.object().clone();
+        let mut object = current.to_object();
         object.extend(edits);
         let object = present(object);
         value::require(self, &object, &value::Path::Root)?;

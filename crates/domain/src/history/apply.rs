@@ -19,9 +19,14 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
         }
         Change::WithdrawnEarlier { .. } => instance.status = InstanceStatus::Withdrawn,
         Change::FormEdited { values, material } => {
-            let mut form = instance.form.object().clone();
-            form.extend(values.object().clone());
-            form.retain(|field, value| !value.is_null() || !values.object().contains_key(field));
+            let mut form = instance.form.to_object();
+            for (field, value) in values.to_object() {
+                if value.is_null() {
+                    form.remove(&field)
+                } else {
+                    form.insert(field, value)
+                };
+            }
             instance.form = form.into();
             instance.form_revision = instance.form_revision.next();
             if *material {

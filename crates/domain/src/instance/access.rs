@@ -22,11 +22,7 @@ impl Instance {
             hidden.retain(|field| flow[step].hidden.iter().any(|hidden| hidden == field));
         }
         let passed = self.assignments.iter().filter(|assignment| assignment.step.is_none());
-        Some(Secrets::new(
-            flow,
-            hidden,
-            passed.flat_map(|assignment| assignment.values.object().keys()).map(String::as_str),
-        ))
+        Some(Secrets::new(flow, hidden, passed.flat_map(|assignment| assignment.values.names())))
     }
 
     /// The steps in which a person has or had a task, or was copied.
@@ -34,12 +30,21 @@ impl Instance {
         let copied = self.copied.iter().filter(|copied| copied.people.contains(user)).map(|copied| copied.step);
         self.tasks.iter().filter(|task| task.involves(user)).filter_map(|task| task.step).chain(copied)
     }
+
+    /// Everyone who may read it without being an admin or auditor.
+    pub fn parties(&self) -> BTreeSet<&UserId> {
+        let copied = self.copied.iter().flat_map(|copied| &copied.people);
+        self.tasks.iter().flat_map(Task::parties).chain(copied).chain([&self.initiator]).collect()
+    }
 }
 
 impl Task {
     pub fn involves(&self, user: &UserId) -> bool {
-        self.assignee.as_ref() == Some(user)
-            || self.former_assignees.contains(user)
-            || (self.thawed_status() == TaskStatus::Pending && self.candidates.contains(user))
+        self.parties().any(|party| party == user)
+    }
+
+    fn parties(&self) -> impl Iterator<Item = &UserId> {
+        let offered = if self.thawed_status() == TaskStatus::Pending { &self.candidates[..] } else { &[] };
+        self.assignee.iter().chain(&self.former_assignees).chain(offered)
     }
 }

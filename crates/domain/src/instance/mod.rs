@@ -143,6 +143,11 @@ impl Instance {
         self.tasks.last().filter(|task| task.kind == TaskType::Resubmit && task.status.is_open())
     }
 
+    /// Its business key, while that is closed to other instances of the flow.
+    pub fn held_key(&self) -> Option<&str> {
+        self.business_key.as_deref().filter(|_| self.status.holds_business_key())
+    }
+
     /// The status that it must take, if it is RUNNING and a step cannot go on. Failure outranks suspension.
     pub(crate) fn stall(&self) -> Option<InstanceStatus> {
         if self.status != InstanceStatus::Running {
@@ -159,7 +164,7 @@ impl Instance {
     }
 
     pub fn variables(&self) -> Fields {
-        self.assignments.iter().flat_map(|assignment| assignment.values.object().clone()).collect::<Object>().into()
+        self.assignments.iter().flat_map(|assignment| assignment.values.to_object()).collect::<Object>().into()
     }
 
     /// Whether nothing but `minor` fields has changed since a decision was made.

@@ -156,7 +156,7 @@ fn profile(caller: &Caller, user: &User) -> PersonView {
         roles: user.roles.iter().map(ToString::to_string).collect(),
         permissions: user.permissions.iter().map(ToString::to_string).collect(),
         active: user.active,
-        attributes: caller.user().has(Permission::Admin).then(|| user.attributes.object().clone()),
+        attributes: caller.user().has(Permission::Admin).then(|| user.attributes.to_object()),
         away,
     };
     PersonView { details: Some(details), ..card(caller, user) }

@@ -159,10 +159,7 @@ impl<'a> Reading<'a> {
 }
 
 fn without(values: &Fields, is_hidden: impl Fn(&str) -> bool) -> Object {
+    let mut values = values.to_object();
+    values.retain(|name, _| !is_hidden(name));
     values
-        .object()
-        .iter()
-        .filter(|(name, _)| !is_hidden(name))
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect()
 }
