@@ -76,9 +76,11 @@ impl Home {
     async fn approved(&self) -> Result<Vec<String>> {
         let dev: serde_json::Value = serde_json::from_slice(&fs::read(self.path(".huiqian/dev.json"))?)?;
         let mut db = PgConnection::connect(dev["database"].as_str().unwrap_or_default()).await?;
-        Ok(sqlx::query_scalar("select id from instance where status = 'APPROVED' order by id")
-            .fetch_all(&mut db)
-            .await?)
+        Ok(sqlx::query_scalar(
+            "select id from instance join instance_status on instance = number where status = 'APPROVED' order by id",
+        )
+        .fetch_all(&mut db)
+        .await?)
     }
 }
 

@@ -16,7 +16,7 @@ create table delivery (
     due_at timestamptz default now(),
     attempts integer not null default 0,
     error text
-);
+) with (autovacuum_vacuum_cost_delay = 0);
 create index delivery_due on delivery (endpoint, due_at, id) where due_at is not null;
 create index delivery_failed on delivery (tenant, id) where due_at is null;
 

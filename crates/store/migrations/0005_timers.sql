@@ -14,6 +14,6 @@ create table timer (
     action text not null,
     instance text collate "C" not null,
     tenant text collate "C" not null
-) with (autovacuum_vacuum_scale_factor = 0.02);
+) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0);
 create index timer_by_instance on timer (instance);
 create index timer_by_time on timer (send_at);

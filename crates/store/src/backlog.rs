@@ -18,8 +18,9 @@ pub async fn read(db: &mut PgConnection) -> Result<Backlog> {
         "select coalesce((select extract(epoch from now() - at) from outbox order by id limit 1), 0)::float8 as outbox_seconds,
                 count(*) filter (where status = 'SUSPENDED') as suspended,
                 count(*) filter (where status = 'FAILED') as failed
-         from tenant t, lateral (select status from instance
-                                 where tenant = t.id and status in ('SUSPENDED', 'FAILED') offset 0) stalled",
+         from tenant t, lateral (select status from instance_status
+                                 where tenant = t.id and status in ('SUSPENDED', 'FAILED') and started_at is not null
+                                 offset 0) stalled",
     );
     Ok(query.fetch_one(db).await?)
 }

@@ -43,6 +43,8 @@ impl DatabaseSettings {
             ("statement_timeout", format!("{}s", STATEMENT_TIMEOUT.as_secs()).as_str()),
             // A process that stalls in a transaction must not keep its locks from the one that replaces it.
             ("idle_in_transaction_session_timeout", "15s"),
+            // A vacuum warns when it steps aside for another, which is no news for the log.
+            ("client_min_messages", "error"),
             // A plan made while a table was empty would go on scanning all of it as it grows.
             ("enable_seqscan", "off"),
             // The cost that stands for a disabled scan would otherwise have small queries compiled.

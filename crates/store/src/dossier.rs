@@ -5,7 +5,7 @@ use huiqian_domain::{
     event::Answer,
     history::Entry,
     ids::{InstanceId, TenantId},
-    instance::Instance,
+    instance::{Instance, Task},
     time::Time,
 };
 
@@ -83,8 +83,25 @@ impl Dossier {
         self.changed = Some(Contents::Started(Box::new(instance)));
     }
 
-    /// The instance as it is to be written, if the batch changed it.
-    pub(crate) fn changed_instance(&self) -> Option<&Instance> {
-        self.changed.as_ref()?.instance()
+    /// Nothing unless the batch started or changed an instance.
+    pub(crate) fn change(&self) -> Option<Change<'_>> {
+        Some(Change { number: self.number, before: self.loaded.instance(), after: self.changed.as_ref()?.instance()? })
+    }
+}
+
+/// An instance as it was loaded, and as it is to be written.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<'a> {
+    pub number: i64,
+    pub before: Option<&'a Instance>,
+    pub after: &'a Instance,
+}
+
+impl<'a> Change<'a> {
+    /// Each task that is new or differs, with what it was. Tasks are only ever appended.
+    pub fn tasks(self) -> impl Iterator<Item = (Option<&'a Task>, &'a Task)> {
+        let was = move |place| self.before?.tasks.get(place);
+        let tasks = self.after.tasks.iter().enumerate();
+        tasks.map(move |(place, task)| (was(place), task)).filter(|&(was, task)| was != Some(task))
     }
 }

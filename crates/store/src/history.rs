@@ -197,9 +197,21 @@ pub async fn entries(
     entries.iter().map(|bytes| Entry::from_bytes(bytes).map_err(unreadable)).collect()
 }
 
+/// A line with its instance.
+pub(crate) struct Row {
+    pub instance: i64,
+    tenant: TenantId,
+    line: Line,
+}
+
+impl Row {
+    pub fn all_of(Dossier { number, tenant, added_lines, .. }: Dossier) -> impl Iterator<Item = Self> {
+        added_lines.into_iter().map(move |line| Self { instance: number, tenant: tenant.clone(), line })
+    }
+}
+
 /// A plain insert, so that a rival who answered one of these messages first makes it fail.
-pub(crate) async fn append(db: &mut PgConnection, dossiers: &[Dossier]) -> Result<()> {
-    let rows: Vec<_> = dossiers.iter().flat_map(|of| of.added_lines.iter().map(move |line| (of, line))).collect();
+pub(crate) async fn append(db: &mut PgConnection, rows: Vec<Row>) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
@@ -210,17 +222,17 @@ pub(crate) async fn append(db: &mut PgConnection, dossiers: &[Dossier]) -> Resul
                 unnest($5::text[]), unnest($6::bytea[]), unnest($7::bytea[]), unnest($8::bytea[]),
                 unnest($9::int[]), unnest($10::text[]), unnest($11::text[])",
     )
-    .bind(column(&rows, |(of, _)| of.number))
-    .bind(column(&rows, |(_, line)| At(line.at)))
-    .bind(column(&rows, |(_, line)| line.entry.as_ref().map(|(version, _)| version.0)))
-    .bind(column(&rows, |(_, line)| line.is_notice))
-    .bind(column(&rows, |(_, line)| line.id.as_str()))
-    .bind(column(&rows, |(_, line)| line.digest.as_slice()))
-    .bind(column(&rows, |(_, line)| line.answer.as_deref()))
-    .bind(column(&rows, |(_, line)| line.entry.as_ref().map(|(_, bytes)| bytes.as_slice())))
-    .bind(column(&rows, |(_, line)| line.decided.as_ref().map(|(task, _)| task.0)))
-    .bind(column(&rows, |(_, line)| line.decided.as_ref().map(|(_, by)| by.as_str())))
-    .bind(column(&rows, |(of, line)| line.decided.as_ref().map(|_| of.tenant.as_str())))
+    .bind(column(&rows, |row| row.instance))
+    .bind(column(&rows, |row| At(row.line.at)))
+    .bind(column(&rows, |row| row.line.entry.as_ref().map(|(version, _)| version.0)))
+    .bind(column(&rows, |row| row.line.is_notice))
+    .bind(column(&rows, |row| row.line.id.as_str()))
+    .bind(column(&rows, |row| row.line.digest.as_slice()))
+    .bind(column(&rows, |row| row.line.answer.as_deref()))
+    .bind(column(&rows, |row| row.line.entry.as_ref().map(|(_, bytes)| bytes.as_slice())))
+    .bind(column(&rows, |row| row.line.decided.as_ref().map(|(task, _)| task.0)))
+    .bind(column(&rows, |row| row.line.decided.as_ref().map(|(_, by)| by.as_str())))
+    .bind(column(&rows, |row| row.line.decided.as_ref().map(|_| row.tenant.as_str())))
     .execute(db)
     .await?;
     Ok(())

@@ -2,7 +2,7 @@
 
 use huiqian_domain::{
     fields::Fields,
-    ids::{InstanceId, TenantId},
+    ids::{FlowKey, FlowVersion, InstanceId, TenantId, UserId},
     instance::Instance,
     stored::{self, Unreadable},
     time::Time,
@@ -11,14 +11,14 @@ use sqlx::{PgConnection, Row, postgres::PgRow};
 
 use crate::{
     Error, Result,
-    dossier::{Contents, Dossier},
+    dossier::{Change, Contents, Dossier},
     sql::{At, column},
 };
 
 /// What is stored under an ID.
 pub async fn get(db: &mut PgConnection, tenant: &TenantId, id: &InstanceId) -> Result<Contents> {
     let row = sqlx::query(
-        "select status, form, state, early_notice
+        "select flow, form, state, early_notice
          from instance left join instance_state on instance_state.instance = number
          where tenant = $1 and id = $2",
     )
@@ -29,12 +29,12 @@ pub async fn get(db: &mut PgConnection, tenant: &TenantId, id: &InstanceId) -> R
     row.map_or(Ok(Contents::Vacant), |row| contents(&row, id))
 }
 
-/// Reads a row that has the columns `status`, `form`, `state` and `early_notice`.
+/// Reads a row that has the columns `flow`, `form`, `state` and `early_notice`.
 pub(crate) fn contents(row: &PgRow, id: &InstanceId) -> Result<Contents> {
     let read = if let Some(state) = row.try_get("state")? {
         let form = Fields::from_stored(row.try_get::<Option<_>, _>("form")?.unwrap_or_default());
         Instance::from_stored(state, form).map(|instance| Contents::Started(Box::new(instance)))
-    } else if row.try_get::<Option<&str>, _>("status")?.is_some() {
+    } else if row.try_get::<Option<&str>, _>("flow")?.is_some() {
         Ok(Contents::Purged)
     } else if let Some(notice) = row.try_get("early_notice")? {
         stored::from_bytes(notice).map(Contents::Noticed)
@@ -48,11 +48,29 @@ pub(crate) fn contents(row: &PgRow, id: &InstanceId) -> Result<Contents> {
     })
 }
 
+/// A row of the table `instance_state`.
+pub(crate) struct State {
+    pub instance: i64,
+    stamp: i32,
+    state: Option<Vec<u8>>,
+    early_notice: Option<Vec<u8>>,
+}
+
+impl State {
+    pub fn if_changed(of: &Dossier) -> Option<Self> {
+        of.changed.as_ref().map(|contents| Self {
+            instance: of.number,
+            stamp: of.stamp + 1,
+            state: contents.instance().map(Instance::state_bytes),
+            early_notice: contents.early_notice().map(stored::to_bytes),
+        })
+    }
+}
+
 /// Fails with [`Error::Collision`] if any of the states was written since it was loaded.
 ///
 /// This and the next are upserts because the plan of an `update … from unnest` can go quadratic on a young table.
-pub(crate) async fn write_states(db: &mut PgConnection, dossiers: &[Dossier]) -> Result<()> {
-    let rows: Vec<_> = dossiers.iter().filter_map(|of| Some((of, of.changed.as_ref()?))).collect();
+pub(crate) async fn write_states(db: &mut PgConnection, rows: Vec<State>) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
@@ -63,76 +81,96 @@ pub(crate) async fn write_states(db: &mut PgConnection, dossiers: &[Dossier]) ->
              stamp = excluded.stamp, state = excluded.state, early_notice = excluded.early_notice
          where instance_state.stamp = excluded.stamp - 1",
     )
-    .bind(column(&rows, |(of, _)| of.number))
-    .bind(column(&rows, |(of, _)| of.stamp + 1))
-    .bind(column(&rows, |(_, contents)| contents.instance().map(Instance::state_bytes)))
-    .bind(column(&rows, |(_, contents)| contents.early_notice().map(stored::to_bytes)))
+    .bind(column(&rows, |row| row.instance))
+    .bind(column(&rows, |row| row.stamp))
+    .bind(column(&rows, |row| row.state.as_deref()))
+    .bind(column(&rows, |row| row.early_notice.as_deref()))
     .execute(db)
     .await?;
     (written.rows_affected() == rows.len() as u64).then_some(()).ok_or(Error::Collision)
 }
 
+/// A row of the table `instance`.
+pub(crate) struct Listing {
+    number: i64,
+    tenant: TenantId,
+    id: InstanceId,
+    holds_key: bool,
+    started: Option<Started>,
+}
+
+struct Started {
+    flow: FlowKey,
+    flow_version: FlowVersion,
+    initiator: UserId,
+    business_key: Option<String>,
+    title: String,
+    at: Time,
+    form: Fields,
+}
+
+impl Listing {
+    pub fn if_changed(of: &Dossier) -> Option<Self> {
+        let row = |holds_key, started| Self {
+            number: of.number,
+            tenant: of.tenant.clone(),
+            id: of.id.clone(),
+            holds_key,
+            started,
+        };
+        let Some(Change { before, after, .. }) = of.change() else { return of.is_new.then(|| row(false, None)) };
+        let holds_key = after.held_key().is_some();
+        if before.is_some_and(|before| (&before.form, before.held_key()) == (&after.form, after.held_key())) {
+            return None;
+        }
+        let started = Started {
+            flow: after.flow.clone(),
+            flow_version: after.flow_version,
+            initiator: after.initiator.clone(),
+            business_key: after.business_key.clone(),
+            title: after.title.clone(),
+            at: after.started_at,
+            form: after.form.clone(),
+        };
+        Some(row(holds_key, Some(started)))
+    }
+}
+
 /// Fails with [`Error::Collision`] if a rival took one of the IDs or business keys first.
-pub(crate) async fn write_listings(db: &mut PgConnection, dossiers: &[Dossier], now: Time) -> Result<()> {
-    let mut rows: Vec<_> = dossiers.iter().filter_map(Listing::if_changed).collect();
+pub(crate) async fn write_listings(db: &mut PgConnection, mut rows: Vec<Listing>) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
     // Uniqueness is checked row by row, so a key must be given up before it is taken.
-    rows.sort_by_key(Listing::holds_key);
+    rows.sort_by_key(|row| row.holds_key);
+    let started = column(&rows, |row| row.started.as_ref());
     // If the sequence has fallen behind, as after logical replication, a new ID must not take over another's row.
     let written = sqlx::query(
-        "insert into instance (number, tenant, id, flow, flow_version, initiator, business_key, holds_key,
-                               title, status, started_at, ended_at, form)
-         select unnest($1::bigint[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::int[]),
-                unnest($6::text[]), unnest($7::text[]), unnest($8::bool[]), unnest($9::text[]), unnest($10::text[]),
-                unnest($11::timestamptz[]), unnest($12::timestamptz[]), unnest($13::text[])
+        "insert into instance (number, tenant, id, holds_key, flow, flow_version, initiator, business_key, title,
+                               started_at, form)
+         select unnest($1::bigint[]), unnest($2::text[]), unnest($3::text[]), unnest($4::bool[]), unnest($5::text[]),
+                unnest($6::int[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
+                unnest($10::timestamptz[]), unnest($11::text[])
          on conflict (number) do update set
-             flow = excluded.flow, flow_version = excluded.flow_version, initiator = excluded.initiator,
-             business_key = excluded.business_key, holds_key = excluded.holds_key, title = excluded.title,
-             status = excluded.status, started_at = excluded.started_at, ended_at = excluded.ended_at,
-             form = coalesce(excluded.form, instance.form)
+             holds_key = excluded.holds_key, flow = excluded.flow, flow_version = excluded.flow_version,
+             initiator = excluded.initiator, business_key = excluded.business_key, title = excluded.title,
+             started_at = excluded.started_at, form = excluded.form
          where (instance.tenant, instance.id) = (excluded.tenant, excluded.id)",
     )
-    .bind(column(&rows, |row| row.of.number))
-    .bind(column(&rows, |row| row.of.tenant.as_str()))
-    .bind(column(&rows, |row| row.of.id.as_str()))
-    .bind(column(&rows, |row| Some(row.instance?.flow.as_str())))
-    .bind(column(&rows, |row| Some(row.instance?.flow_version.0)))
-    .bind(column(&rows, |row| Some(row.instance?.initiator.as_str())))
-    .bind(column(&rows, |row| row.instance?.business_key.as_deref()))
-    .bind(column(&rows, |row| row.holds_key().then_some(true)))
-    .bind(column(&rows, |row| Some(row.instance?.title.as_str())))
-    .bind(column(&rows, |row| Some(<&str>::from(row.instance?.status))))
-    .bind(column(&rows, |row| Some(At(row.instance?.started_at))))
-    .bind(column(&rows, |row| row.instance?.status.is_final().then_some(At(now))))
-    .bind(column(&rows, |row| row.new_form))
+    .bind(column(&rows, |row| row.number))
+    .bind(column(&rows, |row| row.tenant.as_str()))
+    .bind(column(&rows, |row| row.id.as_str()))
+    .bind(column(&rows, |row| row.holds_key.then_some(true)))
+    .bind(column(&started, |&row| Some(row?.flow.as_str())))
+    .bind(column(&started, |&row| Some(row?.flow_version.0)))
+    .bind(column(&started, |&row| Some(row?.initiator.as_str())))
+    .bind(column(&started, |&row| row?.business_key.as_deref()))
+    .bind(column(&started, |&row| Some(row?.title.as_str())))
+    .bind(column(&started, |&row| Some(At(row?.at))))
+    .bind(column(&started, |&row| Some(row?.form.text())))
     .execute(db)
     .await?;
     if written.rows_affected() == rows.len() as u64 { Ok(()) } else { Err(Error::Collision) }
-}
-
-/// A row of the table `instance`.
-struct Listing<'a> {
-    of: &'a Dossier,
-    instance: Option<&'a Instance>,
-    new_form: Option<&'a str>,
-}
-
-impl<'a> Listing<'a> {
-    fn if_changed(of: &'a Dossier) -> Option<Self> {
-        let Some(after) = of.changed_instance() else {
-            return of.is_new.then_some(Self { of, instance: None, new_form: None });
-        };
-        let before = of.loaded.instance();
-        let new_form = before.is_none_or(|before| before.form != after.form).then(|| after.form.text());
-        let is_same = before.is_some_and(|before| (before.status, &before.title) == (after.status, &after.title));
-        (new_form.is_some() || !is_same).then_some(Self { of, instance: Some(after), new_form })
-    }
-
-    fn holds_key(&self) -> bool {
-        self.instance.and_then(BusinessKey::held_by).is_some()
-    }
 }
 
 /// A business key, with the tenant and flow within which it is unique.
@@ -149,8 +187,7 @@ impl BusinessKey {
     }
 
     pub fn held_by(instance: &Instance) -> Option<Self> {
-        let key = instance.business_key.as_ref().filter(|_| instance.status.holds_business_key())?;
-        Some(Self::new(&instance.tenant, &instance.flow, key))
+        Some(Self::new(&instance.tenant, &instance.flow, instance.held_key()?))
     }
 }
 

@@ -13,6 +13,7 @@ pub mod instances;
 pub mod listings;
 pub mod operations;
 pub mod outbox;
+mod parties;
 mod people;
 pub mod progress;
 pub mod published;
@@ -20,8 +21,10 @@ pub mod sequences;
 pub mod sessions;
 pub mod sql;
 pub mod statistics;
+mod statuses;
 mod tasks;
 pub mod timers;
+pub mod vacuum;
 
 pub use database::{DatabaseSettings, await_migrated, bounded, bounded_by, check_migrated, migrate};
 pub use error::{Error, Result};

@@ -23,12 +23,12 @@ pub async fn started(
 ) -> Result<Vec<i64>> {
     let query = match flow {
         Some(_) => {
-            "select (select count(*) from instance
+            "select (select count(*) from instance_status
                      where tenant = $1 and flow = $5 and status = $2 and started_at >= since and started_at < until)
              from unnest($3, $4) as period (since, until)"
         }
         None => {
-            "select (select count(*) from instance
+            "select (select count(*) from instance_status
                      where tenant = $1 and status = $2 and started_at >= since and started_at < until)
              from unnest($3, $4) as period (since, until) where $5::text is null"
         }
@@ -48,8 +48,9 @@ pub async fn histories(
     (most_instances, most_entries): (u16, usize),
 ) -> Result<Vec<(FlowVersion, Vec<Entry>)>> {
     let mut latest: Vec<(At, i64, i32)> = sqlx::query_as(
-        "select started_at, number, flow_version from unnest($3) as wanted, lateral (
-             select * from instance where tenant = $1 and flow = $2 and status = wanted and started_at >= $4
+        "select started_at, instance, (select flow_version from instance where number = latest.instance)
+         from unnest($3) as wanted, lateral (
+             select * from instance_status where tenant = $1 and flow = $2 and status = wanted and started_at >= $4
              order by started_at desc limit $5
          ) as latest",
     )

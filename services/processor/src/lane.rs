@@ -6,8 +6,7 @@ use anyhow::anyhow;
 use huiqian_messaging::{Batch, Bus, Handler};
 use huiqian_runtime::Fault;
 use huiqian_store::{
-    Error, PgConnection, PgPool,
-    batch::{self, Loaded},
+    Error, PgConnection, PgPool, batch,
     catalog::Catalogs,
     instances,
     progress::{self, Position},
@@ -118,23 +117,23 @@ impl Lane {
         self.watermarks.check(&self.bus, &progress::read(db).await?).map_err(Setback::Restored)?;
 
         let messages: Vec<_> = work.arrivals.iter().map(Arrival::message).collect();
-        let Loaded { mut dossiers, places } = batch::load(db, &messages).await?;
+        let loaded = batch::load(db, &messages).await?;
         let wanted_keys: Vec<_> = messages.iter().filter_map(|message| wanted_key(message.command()?)).collect();
         let taken_keys = instances::taken_keys(db, &wanted_keys).await?.into_iter().collect();
-        let mut tenants: Vec<_> = dossiers.iter().map(|dossier| dossier.tenant.as_str()).collect();
+        let mut tenants: Vec<_> = messages.iter().map(|message| message.tenant().as_str()).collect();
         tenants.dedup();
         // After the instances, so that the time is no earlier, and the flows no older, than any that they have seen.
         let present = self.catalogs.present(db, &tenants).await?;
 
         let mut round = Round { present: &present, taken_keys, unstorable, parcels: work.settled.clone() };
-        for (done, (arrival, place)) in work.arrivals.iter().zip(places).enumerate() {
-            if done > 0 && round.parcels.bytes().len() > OUTBOX_ROW_BYTES {
+        let writes = loaded.work_through(|place, dossier| {
+            if place > 0 && round.parcels.bytes().len() > OUTBOX_ROW_BYTES {
                 return Err(Setback::TooMuchOutput);
             }
-            round.take(&mut dossiers[place], arrival.message(), arrival.record)?;
-        }
+            Ok(round.take(dossier, messages[place], work.arrivals[place].record)?)
+        })?;
 
-        batch::commit(db, &mut dossiers, round.parcels.bytes(), &work.positions, present.now).await?;
+        writes.commit(db, round.parcels.bytes(), &work.positions, present.now).await?;
         round.parcels.count();
         Ok(())
     }

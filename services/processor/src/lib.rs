@@ -8,6 +8,7 @@ mod parcels;
 mod relay;
 mod restore;
 mod round;
+mod upkeep;
 
 use std::sync::Arc;
 
@@ -52,6 +53,7 @@ pub async fn run(
     // From the start, or the first dead letter would be no increase.
     metrics::counter!("huiqian_dead_letters_total").increment(0);
     tokio::spawn(consumed_all.clone().run_until_cancelled_owned(gauges::watch(pool.clone())));
+    tokio::spawn(consumed_all.clone().run_until_cancelled_owned(upkeep::keep_up(pool.clone())));
 
     let lane = || Lane {
         bus: bus.clone(),

@@ -72,6 +72,9 @@ async fn search_finds_by_each_filter_among_what_the_caller_may_read() {
         ("flow=none", "", ""),
         ("status=RUNNING", "edb", "b"),
         ("flow=expense&status=RUNNING", "db", "b"),
+        ("status=REJECTED", "c", ""),
+        ("initiator=ivy&status=REJECTED", "c", ""),
+        ("initiator=ann&status=REJECTED", "", ""),
         ("initiator=ivy", "dcba", "ba"),
         ("initiator=ivy&status=APPROVED", "a", "a"),
         ("assignee=ann", "ed", ""),
@@ -94,6 +97,39 @@ async fn search_finds_by_each_filter_among_what_the_caller_may_read() {
 }
 
 #[tokio::test]
+async fn a_search_by_status_follows_a_request_for_everyone_who_has_a_part_in_it() {
+    let office = busy_office().await;
+    let finders = async |status: &str| {
+        let mut finders = Vec::new();
+        for user in ["ivy", "ann", "bob", "cai", "max", "sam"] {
+            let found = ids(&office, user, &format!("/instances?status={status}")).await;
+            finders.extend(found.as_array().unwrap().contains(&json!("b")).then_some(user));
+        }
+        finders.join(" ")
+    };
+    let admin = async |action: &str, task: Option<i32>, users: &[&str]| {
+        let body = json!({"action": action, "taskId": task, "users": users, "comment": "Audit."});
+        office.act("admin", "b", body).await.ok();
+    };
+
+    assert_eq!([finders("RUNNING").await, finders("SUSPENDED").await], ["ivy ann bob cai", ""]);
+    admin("ADMIN_SUSPEND", None, &[]).await;
+    assert_eq!([finders("RUNNING").await, finders("SUSPENDED").await], ["", "ivy ann bob cai"]);
+    admin("ADMIN_REASSIGN", Some(2), &["max"]).await;
+    assert_eq!(finders("SUSPENDED").await, "ivy ann max");
+    // Not even a cursor may tell Bob of it now.
+    office.claim("f").await;
+    office.does("ann", "f", "APPROVE", 1).await;
+    office.act("admin", "f", json!({"action": "ADMIN_SUSPEND", "comment": "Audit."})).await.ok();
+    let page = office.person("bob").read("/instances?status=SUSPENDED&limit=1").await;
+    assert_eq!((each(&page["items"], "/id"), &page["next"]), (json!(["f"]), &Value::Null));
+    admin("ADMIN_RESUME", None, &[]).await;
+    assert_eq!([finders("RUNNING").await, finders("SUSPENDED").await], ["ivy ann max", ""]);
+    office.does("max", "b", "REJECT", 2).await;
+    assert_eq!([finders("RUNNING").await, finders("REJECTED").await], ["", "ivy ann max"]);
+}
+
+#[tokio::test]
 async fn a_request_is_found_once_however_many_parts_a_person_has_in_it() {
     let office = Office::open().await;
     office.publish("{flow: thrice, steps: [{approve: {id: a, by: [ann]}}, {approve: {id: b, by: [ann]}}, {approve: {id: c, by: [ann]}}]}").await;
@@ -113,9 +149,11 @@ async fn a_request_is_found_once_however_many_parts_a_person_has_in_it() {
 async fn a_search_that_finds_nothing_nearby_says_where_to_go_on() {
     let office = Office::open().await;
     office.claim("needle").await;
-    let haystack = "insert into instance (number, tenant, id, flow, initiator, title, status, started_at)
-                    select nextval('instance_number'), 'default', n, 'expense', 'ivy', 'Hay', 'APPROVED', clock_timestamp()
-                    from generate_series(1, 20001) n";
+    let haystack = "with hay as (
+            insert into instance (number, tenant, id, flow, initiator, title, started_at)
+            select nextval('instance_number'), 'default', n, 'expense', 'ivy', 'Hay', clock_timestamp()
+            from generate_series(1, 20001) n returning *)
+        insert into instance_status select number, started_at, null, tenant, flow, 'APPROVED' from hay";
     office.deployment.execute(haystack).await;
     let first = office.person("ivy").read("/instances?q=needle").await;
     assert!(first["items"] == json!([]) && first["next"].is_string(), "{first}");

@@ -6,17 +6,23 @@ use huiqian_store::{
     listings::{self, Filter, List, Source},
 };
 use huiqian_tests::servers;
+use strum::IntoEnumIterator;
 
 /// One flow, one initiator and one approver have it all, which is the worst case for a planner that goes by averages.
 const ROWS: &str = "
-insert into instance (number, tenant, id, flow, initiator, business_key, title, status, started_at)
-select n, 'default', n, 'expense', 'ivy', n, 'Claim', 'RUNNING', now() - n * interval '1 s' from generate_series(1, 10000) n;
+insert into instance (number, tenant, id, flow, initiator, business_key, title, started_at)
+select n, 'default', n, 'expense', 'ivy', n, 'Claim', now() - n * interval '1 s' from generate_series(1, 10000) n;
+insert into instance_status (instance, started_at, tenant, flow, status)
+select number, started_at, tenant, flow, case when number < 3 then 'RUNNING' when number > 9997 then 'REJECTED' else 'APPROVED' end
+from instance;
 insert into instance_state (instance, stamp) select number, 1 from instance;
 insert into open_task (instance, created_at, due_at, task, tenant, person, status)
 select number, started_at, started_at, 2, tenant, 'ann', 'ASSIGNED' from instance;
 insert into history (instance, at, version, is_notice, message_id, digest, decided_task, decided_by, tenant)
 select number, started_at, 2, false, 'approve', '', 1, 'ann', tenant from instance;
-insert into onlooker (instance, started_at, copied, tenant, person) select number, started_at, true, tenant, 'hal' from instance";
+insert into party (instance, started_at, tenant, person, list)
+select number, started_at, tenant, 'hal', 'COPIED' from instance
+union all select instance, started_at, tenant, unnest('{ivy, ann, hal}'::text[]), status from instance_status where status = 'REJECTED'";
 
 const ROWS_READ: &str = "select sum(pg_stat_get_xact_tuples_returned(oid))::bigint from pg_class
                          where relnamespace = 'public'::regnamespace";
@@ -38,6 +44,9 @@ fn lists(tenant: &TenantId) -> Vec<List<'_>> {
         Filter { reader: Some("hal"), ..all },
         Filter { reader: Some("sam"), ..all },
     ];
+    let by_status = InstanceStatus::iter().map(Some).flat_map(|status| {
+        [Filter { status, reader: Some("ann"), ..all }, Filter { status, initiator: Some("ivy"), ..all }]
+    });
     let boxes = [
         (Source::ToDo, "ann"),
         (Source::ToDo, "sam"),
@@ -47,7 +56,7 @@ fn lists(tenant: &TenantId) -> Vec<List<'_>> {
         (Source::Abandoned, ""),
     ];
     let boxes = boxes.map(|(source, person)| List { tenant, source, person, filter: all });
-    searches.into_iter().map(|filter| List::search(tenant, filter)).chain(boxes).collect()
+    searches.into_iter().chain(by_status).map(|filter| List::search(tenant, filter)).chain(boxes).collect()
 }
 
 /// Reads the first two pages of each list, and describes those that cost too much.

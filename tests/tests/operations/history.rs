@@ -21,7 +21,7 @@ async fn verify_names_each_instance_that_differs_from_its_history_and_no_other()
     deployment
         .execute(
             r#"update instance set form = '{"days":200}' where id = 'form';
-               update instance set status = 'APPROVED' where id = 'listing';
+               update instance_status set status = 'APPROVED' from instance where instance = number and id = 'listing';
                delete from open_task using instance where instance = number and id = 'inbox';
                delete from history using instance where instance = number and id in ('gap', 'tail') and version = 2;
                update instance_state set state = substring(state for 5) from instance

@@ -74,7 +74,7 @@ async fn purge_leaves_no_personal_data_and_nothing_can_be_started_or_paid_again(
     for word in ["surgery", "alice", "carol"] {
         assert_eq!(tables_with(&office.deployment, word).await, [""; 0], "{word}");
     }
-    assert_eq!(office.deployment.count("select count(*) from onlooker").await, 0);
+    assert_eq!(office.deployment.count("select count(*) from party").await, 0);
     run(&office.deployment, "verify").await.succeeds_saying("checked: 1.");
     assert_eq!(code(&office.ask(&keyed("paid", "invoice-1")).await), Some(Code::InstanceExists));
     assert_eq!(code(&office.ask(&keyed("again", "invoice-1")).await), Some(Code::DuplicateBusinessKey));

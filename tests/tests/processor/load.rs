@@ -33,7 +33,7 @@ async fn twenty_thousand_interleaved_claims_are_approved_and_sending_them_again_
     );
     println!("{:.0} commands a second", COMMANDS as f64 / started.elapsed().as_secs_f64());
     assert_eq!(repeated_results, 0);
-    assert_eq!(deployment.count("select count(*) from instance where status = 'APPROVED'").await, CLAIMS as i64);
+    assert_eq!(deployment.count("select count(*) from instance_status where status = 'APPROVED'").await, CLAIMS as i64);
     drained(&deployment).await;
 
     let writes = "select (select count(*) from history) + (select sum(stamp) from instance_state)";
@@ -94,7 +94,7 @@ async fn probes_stay_probes_on_tables_that_were_analysed_when_nearly_empty() {
     let stale_statistics = "
         alter table instance set (autovacuum_enabled = off); alter table instance_state set (autovacuum_enabled = off);
         alter table history set (autovacuum_enabled = off); alter table open_task set (autovacuum_enabled = off);
-        analyze";
+        alter table instance_status set (autovacuum_enabled = off); analyze";
     deployment.execute(stale_statistics).await;
     // One at a time, so that PostgreSQL settles on its plans while the tables are still tiny.
     for command in workload::commands(0..20).map(keyed) {
@@ -112,7 +112,7 @@ async fn probes_stay_probes_on_tables_that_were_analysed_when_nearly_empty() {
     let pages = deployment
         .count(
             "select sum(heap_blks_hit + heap_blks_read + idx_blks_hit + idx_blks_read)::bigint from pg_statio_user_tables
-             where relname in ('instance', 'instance_state', 'history', 'open_task')",
+             where relname in ('instance', 'instance_status', 'instance_state', 'history', 'open_task')",
         )
         .await;
     assert!(pages < 35 * commands, "{} page visits a command", pages / commands);

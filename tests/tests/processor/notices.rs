@@ -77,7 +77,7 @@ async fn notices_racing_their_submits_through_two_processors_leave_nothing_runni
         futures::future::join_all((first..first + 20).map(&race)).await;
     }
 
-    let withdrawn = "select count(*) from instance where status = 'WITHDRAWN'";
+    let withdrawn = "select count(*) from instance_status where status = 'WITHDRAWN'";
     wait::until("all are withdrawn", async || (deployment.count(withdrawn).await == INSTANCES as i64).then_some(()))
         .await;
     assert_eq!(deployment.count("select count(*) from open_task").await, 0);

@@ -75,7 +75,7 @@ async fn an_outage_of_postgresql_only_delays_commands() {
 async fn a_database_that_lost_commits_stops_the_processor_and_keeps_it_stopped() {
     let mut office = Office::open().await;
     office.accept(&submit("trip")).await;
-    let tables = "instance, instance_state, history, open_task, progress";
+    let tables = "instance, instance_status, instance_state, history, open_task, progress";
     let each = |statement: &str| tables.split(", ").map(|table| statement.replace("{}", table)).collect::<String>();
     office.deployment.execute(each("create table saved_{} as table {};").leak()).await;
     office.deployment.send_notice(&notice("trip")).await;

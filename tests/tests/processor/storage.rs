@@ -7,7 +7,7 @@ use huiqian_domain::{
     time::Time,
 };
 use huiqian_store::catalog::Catalogs;
-use huiqian_tests::{deployment::Deployment, servers, tools};
+use huiqian_tests::{deployment::Deployment, servers, tools, wait};
 
 use crate::office::{LEAVE, Office, act, approve, code, submit};
 
@@ -41,12 +41,37 @@ steps:
     let decided =
         "select concat_ws(' ', decided_task, decided_by) from history where decided_by is not null order by version";
     assert_eq!(rows(&office, decided).await, ["1 bob", "3 dave"]);
-    assert_eq!(
-        rows(&office, "select concat_ws(' ', person, copied) from onlooker order by 1").await,
-        ["carol f", "dave t"]
-    );
-    let listed = "select concat_ws(' ', status, initiator, flow, ended_at between started_at and now()) from instance";
-    assert_eq!(rows(&office, listed).await, ["APPROVED alice leave t"]);
+    let parties = "select concat_ws(' ', person, list) from party order by 1";
+    assert_eq!(rows(&office, parties).await, ["carol RELIEVED", "dave COPIED"]);
+    let listed = "select concat_ws(' ', status, flow, ended_at between started_at and now()) from instance_status";
+    assert_eq!(rows(&office, listed).await, ["APPROVED leave t"]);
+}
+
+#[tokio::test]
+async fn approving_does_not_rewrite_the_row_that_has_the_id_and_the_form() {
+    let mut office = Office::open().await;
+    let place = "select ctid::text from instance";
+    office.accept(&submit("trip")).await;
+    let first = rows(&office, place).await;
+
+    office.accept(&approve("trip", "bob", 1)).await;
+    office.accept(&approve("trip", "carol", 2)).await;
+    assert_eq!(rows(&office, "select status from instance_status").await, ["APPROVED"]);
+    assert_eq!(rows(&office, place).await, first);
+}
+
+#[tokio::test]
+async fn a_queue_full_of_deleted_rows_is_vacuumed_and_the_others_are_left_alone() {
+    let office = Office::open().await;
+    let churn = "alter table open_task set (autovacuum_enabled = off);
+                 insert into open_task select n, now(), null, 1, 'default', 'bob', 'ASSIGNED' from generate_series(1, 30000) n;
+                 delete from open_task;
+                 select pg_stat_force_next_flush()";
+    office.deployment.execute(churn).await;
+
+    let vacuumed = "select relname::text from pg_stat_user_tables where vacuum_count > 0";
+    let some = async || Some(rows(&office, vacuumed).await).filter(|tables| !tables.is_empty());
+    assert_eq!(wait::until("a table is vacuumed", some).await, ["open_task"]);
 }
 
 #[tokio::test]
@@ -146,6 +171,6 @@ async fn sequence_that_has_fallen_behind_overwrites_no_instance() {
     office.accept(&submit("first")).await;
     office.deployment.execute("select setval('instance_number', 1, false)").await;
     office.ask(&approve("unknown", "bob", 1)).await;
-    assert_eq!(office.deployment.count("select count(*) from instance where status = 'RUNNING'").await, 1);
+    assert_eq!(office.deployment.count("select count(*) from instance_status where status = 'RUNNING'").await, 1);
     office.accept(&approve("first", "bob", 1)).await;
 }

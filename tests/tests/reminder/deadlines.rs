@@ -150,7 +150,8 @@ async fn dev_fires_a_timer_whose_event_went_with_an_earlier_broker() {
     dev.current_dir(&dir).args(["dev", "--port", "0", "--database-url", url]);
     let log = Log::take(dir.path().join("dev.log")).await.unwrap();
     let _dev = Daemon::start(dev, log, Signal::SIGINT, || dir.path().join(".huiqian/dev.json").exists()).await.unwrap();
-    let approved =
-        async || (deployment.count("select count(*) from instance where status = 'APPROVED'").await == 1).then_some(());
+    let approved = async || {
+        (deployment.count("select count(*) from instance_status where status = 'APPROVED'").await == 1).then_some(())
+    };
     wait::until("the timer has approved it", approved).await;
 }

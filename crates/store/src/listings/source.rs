@@ -6,6 +6,8 @@
 use huiqian_domain::status::{InstanceStatus, TaskStatus};
 use strum::IntoEnumIterator;
 
+use crate::parties::{COPIED, RELIEVED};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     /// A person's dispatched tasks.
@@ -20,6 +22,8 @@ pub enum Source {
     Assigned,
     /// The instances that a person has any part in, by when those reached them.
     Involved,
+    /// The instances that had an unusual status while a person had a part in them.
+    Unusual(InstanceStatus),
     /// The instances with the filter's business key.
     WithKey,
     All {
@@ -37,9 +41,9 @@ pub enum Source {
 /// `is not distinct from` can use no index, which leaves the primary key: a person's index has all their instances.
 const REACHED_READER: &str = "
     (case when initiator = $14 or exists (
-              select from onlooker
-              where onlooker.tenant = $1 and person = $14 and copied in (false, true)
-                and onlooker.started_at = instance.started_at and onlooker.instance = number offset 0)
+              select from party
+              where party.tenant = $1 and person = $14 and list in ('COPIED', 'RELIEVED')
+                and party.started_at = instance.started_at and party.instance = number offset 0)
           then started_at
           else least((select min(created_at) from open_task where instance = number and person = $14),
                      (select min(at) from history where instance = number and decided_by is not distinct from $14))
@@ -48,6 +52,7 @@ const REACHED_READER: &str = "
 /// Where one flow has nearly every instance, `=` alone looks as if it kept every row, and the index without the flow
 /// would be read from end to end for a rare one. The planner takes `>=` to keep a third.
 const OF_FLOW: &str = " and flow = $8 and flow >= $8";
+const BY_START: [&str; 3] = ["started_at", "instance", "0"];
 const OPEN: &str = "person = $2 and person <> ''";
 
 impl Source {
@@ -56,9 +61,7 @@ impl Source {
         let open = |condition: &str| self.run("open_task", ["created_at", "instance", "task"], condition);
         let started = |condition: &str| self.run("instance", ["started_at", "number", "0"], condition);
         let decided = || self.run("history", ["at", "instance", "version"], "decided_by = $2");
-        let looking_on = |copied| {
-            self.run("onlooker", ["started_at", "instance", "0"], &format!("person = $2 and copied = {copied}"))
-        };
+        let party = |list: &str| self.run("party", BY_START, &format!("person = $2 and list = '{list}'"));
         let runs = match self {
             Self::ToDo => {
                 let statuses = TaskStatus::iter().filter(|status| status.is_dispatched());
@@ -68,12 +71,14 @@ impl Source {
             Self::Open | Self::Assigned => vec![open(OPEN)],
             Self::Decided => vec![decided()],
             Self::Started => vec![started("initiator = $2")],
-            Self::Copied => vec![looking_on(true)],
-            Self::Involved => vec![started("initiator = $2"), open(OPEN), decided(), looking_on(true), looking_on(false)],
+            Self::Copied => vec![party(COPIED)],
+            Self::Involved => vec![started("initiator = $2"), open(OPEN), decided(), party(COPIED), party(RELIEVED)],
+            Self::Unusual(status) => vec![party(status.into())],
             Self::WithKey => vec![started("business_key = $11")],
             Self::All { of_flow, status } => InstanceStatus::iter()
                 .filter(|each| status.is_none_or(|status| status == *each))
-                .map(|status| started(&format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" })))
+                .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
+                .map(|condition| self.run("instance_status", BY_START, &condition))
                 .collect(),
             Self::Overdue => vec![self.run("open_task", ["due_at", "instance", "task"], "due_at <= now()")],
             Self::Abandoned => vec![self.run(
@@ -114,7 +119,7 @@ impl Source {
                 "candidate.at = (select min(created_at) from open_task where instance = number and person = $2)".into()
             }
             Self::Involved => format!("candidate.at = {REACHED_READER}"),
-            Self::WithKey => format!("($14 is null or {REACHED_READER} is not null)"),
+            Self::Unusual(_) | Self::WithKey => format!("($14 is null or {REACHED_READER} is not null)"),
             Self::ToDo
             | Self::Open
             | Self::Decided
@@ -131,6 +136,6 @@ impl Source {
     }
 
     pub(super) fn is_by_start(self) -> bool {
-        matches!(self, Self::Started | Self::Copied | Self::WithKey | Self::All { .. })
+        matches!(self, Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::All { .. })
     }
 }

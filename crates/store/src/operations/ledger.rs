@@ -49,7 +49,8 @@ impl Ledger {
     /// Each page is one query, so a command that commits meanwhile cannot make a state and its history disagree.
     pub async fn next_page(&mut self, db: &mut PgConnection) -> Result<Option<Vec<Account>>> {
         let rows = sqlx::query(
-            "select number, tenant, id, status, holds_key is not null as holds_key, form, state, early_notice,
+            "select number, tenant, id, flow, holds_key is not null as holds_key, form, state, early_notice,
+                    (select status from instance_status where instance = number) as status,
                     array(select distinct task from open_task where instance = number order by task) as open_tasks,
                     array(select entry from history where instance = number and entry is not null order by version)
                         as entries

@@ -14,8 +14,8 @@ const PAGE: usize = 500;
 /// The numbers of the instances that ended before `before` and are not yet purged.
 pub async fn due(db: &mut PgConnection, tenant: Option<&str>, before: Time) -> Result<Vec<i64>> {
     let due = sqlx::query_scalar(
-        "select number from instance
-         where ended_at < $1 and initiator is not null and ($2::text is null or tenant = $2) order by number",
+        "select instance from instance_status
+         where ended_at < $1 and started_at is not null and ($2::text is null or tenant = $2) order by instance",
     );
     Ok(due.bind(At(before)).bind(tenant).fetch_all(db).await?)
 }
@@ -28,10 +28,10 @@ pub async fn erase(db: &mut PgConnection, instances: &[i64], tenant: Option<&str
     }
     // These tables have no index by instance, so each is gone through once and not for every page.
     sqlx::raw_sql(
-        "delete from onlooker using instance where number = onlooker.instance and initiator is null;
+        "delete from party using instance where number = party.instance and initiator is null;
          delete from delivery using instance
          where (instance.tenant, instance.id) = (delivery.tenant, delivery.instance_id)
-           and status is not null and initiator is null",
+           and flow is not null and initiator is null",
     )
     .execute(&mut *db)
     .await?;
@@ -59,6 +59,7 @@ async fn erase_page(db: &mut PgConnection, instances: &[i64]) -> Result<()> {
         "update instance set initiator = null, title = null, form = null, started_at = null,
                              business_key = case when holds_key then business_key end
          where number = any($1)",
+        "update instance_status set started_at = null where instance = any($1)",
         "delete from history where instance = any($1)",
         "delete from seen where instance = any($1)",
     ] {

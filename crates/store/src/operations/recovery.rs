@@ -26,7 +26,9 @@ pub async fn set_progress(db: &mut PgConnection, positions: &[Position]) -> Resu
 /// For each event, whether its instance now has the status that it announced.
 pub async fn still_true(db: &mut PgConnection, events: &[Event]) -> Result<Vec<bool>> {
     let answers = sqlx::query_scalar(
-        "select exists (select from instance where (id, tenant, status) = (told.id, told.tenant, told.status) offset 0)
+        "select exists (select from instance_status
+                        where instance = (select number from instance where (id, tenant) = (told.id, told.tenant))
+                          and status = told.status offset 0)
          from unnest($1::text[], $2::text[], $3::text[]) with ordinality as told (id, tenant, status, place)
          order by place",
     )

@@ -5,7 +5,6 @@ use huiqian_domain::history::Replay;
 use huiqian_store::{
     DatabaseSettings,
     dossier::Contents,
-    instances::BusinessKey,
     operations::ledger::{Account, Ledger},
 };
 
@@ -66,7 +65,7 @@ fn problem(account: &Account) -> Option<String> {
         ("tasks", stored.tasks == replayed.tasks),
         ("state", stored.state_bytes() == replayed.state_bytes()),
         ("listed status", account.listed_status == <&str>::from(replayed.status)),
-        ("hold on its business key", account.holds_key == BusinessKey::held_by(replayed).is_some()),
+        ("hold on its business key", account.holds_key == replayed.held_key().is_some()),
         ("inbox rows", open_tasks.eq(&account.open_tasks)),
     ];
     let differing: Vec<_> = parts.into_iter().filter_map(|(part, agrees)| (!agrees).then_some(part)).collect();

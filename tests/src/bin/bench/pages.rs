@@ -33,7 +33,7 @@ pub async fn run(deployment: &Deployment, gateway: &Gateway, busy: &str, figures
         huiqian_store::sessions::open(&mut db, &digest, &tenant, &person.into(), 600).await?;
     }
     // One that the processor wrote, because the copies have no history to show.
-    let finished = "select id from instance where number > 0 and status = 'APPROVED' limit 1";
+    let finished = "select id from instance where number > 0 and flow = 'expense' order by number limit 1";
     let finished: String = sqlx::query_scalar(finished).fetch_one(&mut *db).await?;
     let pages = [
         ("inbox_of_10000", busy, "/".to_owned()),

@@ -4,22 +4,30 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, stream};
-use huiqian_domain::{command::Command, ids::TenantId};
+use huiqian_domain::{
+    command::{Action, Command},
+    ids::TenantId,
+};
 use huiqian_tests::{
     deployment::Deployment,
     gateway::{Client, Gateway},
     issuer::Issuer,
-    workload,
+    workload::{self, COMMANDS_A_CLAIM},
 };
 use serde_json::json;
 
-use crate::figures::{Figures, percentile};
+use crate::{
+    figures::{Figures, percentile},
+    rig::RUNS,
+};
 
-/// Half of the first 10,000 instances are finished claims, and half wait for one person twice over.
+/// Half of the first 10,000 instances are finished claims, one in twenty rejected, and half wait for one person twice over.
 const HALF: usize = 5_000;
 const BUSY: &str = "u4999";
 const PROLIFIC: &str = "u4998";
 const MANAGER: &str = "u0000";
+/// Their department's claims are all rejected, and [`MANAGER`]'s never.
+const UNLUCKY: &str = "u0050";
 const AUDITOR: &str = "auditor";
 
 const BACKLOG: &str = "
@@ -40,11 +48,17 @@ with copy as (
     select claim.*, number - n * 100000 as new_number, md5(id || n) as new_id, n * interval '1 day' as age
     from generate_series($1, 1, -1) n, lateral (select * from instance where flow = 'expense' order by number offset 0) claim
 ), instances as (
-    insert into instance (number, tenant, id, flow, flow_version, initiator, business_key, holds_key, title, status,
-                          started_at, ended_at, form)
-    select new_number, tenant, new_id, flow, flow_version, initiator, new_id, holds_key, title, status,
-           started_at - age, ended_at - age, form
+    insert into instance (number, tenant, id, flow, flow_version, initiator, business_key, holds_key, title,
+                          started_at, form)
+    select new_number, tenant, new_id, flow, flow_version, initiator, new_id, holds_key, title, started_at - age, form
     from copy
+), statuses as (
+    insert into instance_status (instance, started_at, ended_at, tenant, flow, status)
+    select new_number, original.started_at - age, ended_at - age, original.tenant, original.flow, status
+    from copy, lateral (select * from instance_status where instance = number offset 0) original
+), parties as (
+    insert into party (instance, started_at, tenant, person, list)
+    select new_number, party.started_at - age, party.tenant, person, list from copy join party on instance = number
 ), states as (
     insert into instance_state (instance, stamp, state)
     select new_number, stamp, overlay(state placing new_id::bytea from position(id::bytea in state))
@@ -53,6 +67,9 @@ with copy as (
 insert into history (instance, at, version, is_notice, message_id, digest, decided_task, decided_by, tenant)
 select new_number, at - age, version, is_notice, message_id, digest, decided_task, decided_by, line.tenant
 from copy, lateral (select * from history where instance = number offset 0) line";
+
+/// The row of a request that has been running since before all the others, and is nobody's.
+const FORGOTTEN: &str = "insert into instance_status values (0, '2000-01-01', null, 'default', 'backlog', 'RUNNING')";
 
 struct Bench {
     gateway: Gateway,
@@ -73,15 +90,15 @@ pub async fn run(quick: bool) -> Result<Figures> {
     let bench = Bench { gateway: Gateway::start(&deployment, &issuer).await, issuer, deployment, samples };
 
     let mut figures = Figures::default();
-    let small = bench.reads().await?;
+    let names = bench.reads("small", &mut figures).await?;
     let mut db = bench.deployment.pool.acquire().await?.detach();
     sqlx::raw_sql("set statement_timeout = 0").execute(&mut db).await?;
     sqlx::query(MULTIPLY).bind(copies).execute(&mut db).await?;
     figures.record("reads_instances", bench.deployment.count("select count(*) from instance").await as f64);
-    for ((name, small), (_, large)) in small.into_iter().zip(bench.reads().await?) {
-        figures.record(format!("{name}_small_p99_ms"), small);
-        figures.record(format!("{name}_large_p99_ms"), large);
-        figures.record(format!("{name}_ratio"), large / small);
+    bench.reads("large", &mut figures).await?;
+    for name in names {
+        let p99 = |size| figures.median(&format!("{name}_{size}_p99_ms"));
+        figures.record(format!("{name}_ratio"), p99("large") / p99("small"));
     }
     crate::pages::run(&bench.deployment, &bench.gateway, BUSY, &mut figures).await?;
     bench.actions(&mut figures).await;
@@ -101,7 +118,12 @@ async fn fill(deployment: &Deployment) {
         actor: PROLIFIC.into(),
         ..workload::command(claim, 0)
     });
-    let commands: Vec<_> = workload::commands(0..HALF).chain(waiting).map(keyed).collect();
+    let finished = (0..COMMANDS_A_CLAIM).flat_map(|turn| (0..HALF).map(move |claim| (claim, turn)));
+    let finished = finished.map(|(claim, turn)| match workload::command(claim, turn) {
+        last if turn == COMMANDS_A_CLAIM - 1 && claim % 20 == 1 => Command { action: Action::Reject, ..last },
+        command => command,
+    });
+    let commands: Vec<_> = waiting.chain(finished).map(keyed).collect();
     deployment.send(&commands).await;
     let mut results = deployment.results();
     for _ in &commands {
@@ -114,14 +136,14 @@ impl Bench {
         self.gateway.client(self.issuer.token("default", user))
     }
 
-    /// The 99th percentile of each kind of read, in milliseconds.
-    async fn reads(&self) -> Result<Vec<(&'static str, f64)>> {
+    /// Records the 99th percentile of each kind of read in each run, and returns their names.
+    async fn reads(&self, size: &str, figures: &mut Figures) -> Result<Vec<&'static str>> {
         let mut db = self.deployment.pool.acquire().await?.detach();
         for statement in ["set statement_timeout = 0", "vacuum analyze", "checkpoint"] {
             sqlx::raw_sql(statement).execute(&mut db).await?;
         }
         let sample = "select id from instance order by random() limit $1";
-        let ids: Vec<String> = sqlx::query_scalar(sample).bind(self.samples as i64).fetch_all(&mut db).await?;
+        let ids: Vec<String> = sqlx::query_scalar(sample).bind((RUNS * self.samples) as i64).fetch_all(&mut db).await?;
         // Just after the first tenth: a whole batch starts at one time, so there may be nothing before it.
         let early = "select to_json(percentile_disc(0.1) within group (order by started_at) at time zone 'UTC'
                                     + interval '1 microsecond') #>> '{}'
@@ -150,23 +172,35 @@ impl Bench {
             ("search_own", MANAGER, page("/instances?")),
             ("search_own_deep", MANAGER, page(&self.deep(MANAGER, "/instances?").await)),
             ("search_own_of_10000", BUSY, page("/instances?")),
-            // No index serves these two: they read up to a page's limit of rows and find nothing.
-            ("unindexed_text", AUDITOR, page("/instances?q=nothing")),
-            ("unindexed_own_status", MANAGER, page("/instances?status=REJECTED")),
+            ("search_own_rejected", UNLUCKY, page("/instances?status=REJECTED")),
+            ("no_own_rejected", MANAGER, page("/instances?status=REJECTED")),
+            ("no_own_running", MANAGER, page("/instances?status=RUNNING")),
+            ("no_rejected_by_initiator", AUDITOR, page("/instances?status=REJECTED&initiator=u0005")),
+            // No index serves these: they read their source to its end or to a page's limit of rows.
+            // The first person's list is as long in both databases, and the second's grows with them.
+            ("no_own_flow_of_10000", BUSY, page("/instances?flow=expense")),
+            ("no_own_flow", MANAGER, page("/instances?flow=backlog")),
+            ("no_own_running_with_one_forgotten", MANAGER, page("/instances?status=RUNNING")),
+            ("no_text", AUDITOR, page("/instances?q=nothing")),
         ];
-        let mut figures = Vec::new();
-        for (name, user, paths) in cases {
+        // A run of every kind before the next of any, so that a slow moment cannot spoil all the runs of one.
+        for (run, (name, user, paths)) in (0..RUNS).flat_map(|run| cases.iter().map(move |case| (run, case))) {
+            if name.ends_with("forgotten") {
+                self.deployment.execute(FORGOTTEN).await;
+            }
             let (client, mut times) = (self.client(user), Vec::new());
             let found = client.read(&paths[0]).await["items"].as_array().map_or(1, Vec::len);
-            ensure!(found == 20 || found == 1 || name.starts_with("unindexed"), "{name} found {found} instances");
-            for path in paths.iter().cycle().take(self.samples) {
+            let expected: &[usize] = if name.starts_with("no_") { &[0] } else { &[1, 20] };
+            ensure!(expected.contains(&found), "{name} found {found} instances");
+            for path in paths.iter().cycle().skip(run * self.samples).take(self.samples) {
                 let started = Instant::now();
                 client.read(path).await;
                 times.push(started.elapsed().as_secs_f64() * 1e3);
             }
-            figures.push((name, percentile(&mut times, 0.99)));
+            self.deployment.execute("delete from instance_status where instance = 0").await;
+            figures.record(format!("{name}_{size}_p99_ms"), percentile(&mut times, 0.99));
         }
-        Ok(figures)
+        Ok(cases.map(|(name, ..)| name).into())
     }
 
     /// The path of a page near the end of a list, with at least 25 items still to come.
