@@ -4,7 +4,7 @@ use std::{
     collections::{HashMap, HashSet},
     marker::PhantomData,
     panic::catch_unwind,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use huiqian_domain::{
@@ -20,7 +20,8 @@ use crate::{
 };
 
 /// A replica of the registry can lag behind the one that gave a producer its ID, so one "not found" proves nothing.
-const PAUSES_BEFORE_ASKING_AGAIN: &[Duration] = &[Duration::from_millis(100), Duration::from_millis(400)];
+/// These count from the start of a batch, so that all the garbage in it shares one wait.
+const ASK_AGAIN_AFTER: &[Duration] = &[Duration::from_millis(100), Duration::from_millis(500)];
 /// Garbage can name any number of schema IDs.
 const REMEMBERED_IDS: usize = 1_000;
 
@@ -98,13 +99,18 @@ pub struct Decoder<T> {
 impl<T: Message> Decoder<T> {
     /// An [`Outage`] may pass. [`Unreadable`] is for good.
     pub async fn decode(&mut self, bytes: &[u8]) -> Result<Result<T, Unreadable>, Outage> {
+        self.decode_since(bytes, Instant::now()).await
+    }
+
+    /// For bytes that have been in hand since `began`, which counts towards any wait for the registry.
+    pub async fn decode_since(&mut self, bytes: &[u8], began: Instant) -> Result<Result<T, Unreadable>, Outage> {
         let (id, datum) = match unframe(bytes) {
             Ok(parts) => parts,
             Err(unreadable) => return Ok(Err(unreadable)),
         };
         if !self.readers.contains_key(&id) {
             // Boxed, or every call would pay for moving the future of an HTTP request.
-            let reader = match Box::pin(self.find(id)).await? {
+            let reader = match Box::pin(self.find(id, began)).await? {
                 // apache-avro panics on some references, and the message would be met again after every restart.
                 Found::Avro(schema, references) => catch_unwind(|| Reader::new(&schema, &references, T::SCHEMA))
                     .unwrap_or_else(|_| Err(Unreadable::new("it cannot be parsed"))),
@@ -119,9 +125,9 @@ impl<T: Message> Decoder<T> {
         Ok(self.readers[&id].as_ref().map_err(Unreadable::clone).and_then(|reader| reader.read(datum)))
     }
 
-    async fn find(&mut self, id: u32) -> Result<Found, Outage> {
+    async fn find(&mut self, id: u32, began: Instant) -> Result<Found, Outage> {
         let registry = self.bus.registry();
-        let mut pauses = if self.unknown.contains(&id) { [].iter() } else { PAUSES_BEFORE_ASKING_AGAIN.iter() };
+        let mut waits = if self.unknown.contains(&id) { [].iter() } else { ASK_AGAIN_AFTER.iter() };
         loop {
             let found = registry.find(id).await?;
             if !matches!(found, Found::Nothing) {
@@ -129,8 +135,8 @@ impl<T: Message> Decoder<T> {
             }
             // An emptied registry denies every ID, and must not send every message to the dead letters.
             registry.own_id(self.bus.topic(T::TOPIC), T::SCHEMA).await?;
-            let Some(&pause) = pauses.next() else { break };
-            tokio::time::sleep(pause).await;
+            let Some(&wait) = waits.next() else { break };
+            tokio::time::sleep_until((began + wait).into()).await;
         }
         if self.unknown.len() >= REMEMBERED_IDS {
             self.unknown.clear();

@@ -1,5 +1,7 @@
 //! Turns Kafka records into messages, and settles those that have no key to be stored under.
 
+use std::time::Instant;
+
 use huiqian_domain::{
     command::{Command, FormWithdrawn},
     engine,
@@ -49,12 +51,12 @@ impl Intake {
         records: &'a [Record],
         parcels: &mut Parcels<'_>,
     ) -> Result<Vec<Arrival<'a>>, Outage> {
-        let mut arrivals = Vec::with_capacity(records.len());
+        let (mut arrivals, began) = (Vec::with_capacity(records.len()), Instant::now());
         for record in records {
             let body = if record.topic == Topic::Withdrawals {
-                self.notices.decode(&record.value).await?.map(Body::Notice)
+                self.notices.decode_since(&record.value, began).await?.map(Body::Notice)
             } else {
-                self.commands.decode(&record.value).await?.map(Body::Command)
+                self.commands.decode_since(&record.value, began).await?.map(Body::Command)
             };
             let _trace = body.is_err().then(|| log_span(record.traceparent.as_deref()).entered());
             match body {

@@ -40,6 +40,19 @@ async fn unreadable_bytes_become_dead_letters_and_hold_up_nothing() {
 }
 
 #[tokio::test]
+async fn garbage_that_names_many_schemas_is_not_waited_on_one_by_one() {
+    let mut office = Office::open().await;
+    let garbage: Vec<_> = (1_000..1_600_u32).map(|id| [&[0], &id.to_be_bytes()[..]].concat()).collect();
+    office.deployment.send_raw(garbage.iter().map(|value| Outgoing::new(Topic::Commands, "trip", value))).await;
+
+    office.accept(&submit("trip")).await;
+    let mut letters = office.deployment.dead_letters();
+    for value in &garbage {
+        assert_eq!(&letters.next().await.value, value);
+    }
+}
+
+#[tokio::test]
 async fn what_postgresql_could_not_store_is_refused_by_name() {
     let mut office = Office::open().await;
     let text = |bytes| Some("x".repeat(bytes));
@@ -65,7 +78,7 @@ async fn what_postgresql_could_not_store_is_refused_by_name() {
         assert_eq!((code(answer), answer.field.as_deref()), (Some(*expected), *field), "{:?}", answer.message);
     }
     assert_eq!(answers.last().unwrap().instance_status, Some(Status::Approved));
-    assert_eq!(office.deployment.count("select count(*) from instance where status is not null").await, 1);
+    assert_eq!(office.deployment.count("select count(*) from instance_status").await, 1);
 }
 
 #[tokio::test]
