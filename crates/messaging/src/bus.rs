@@ -47,9 +47,9 @@ const CONSUMER: Properties = &[
     ("group.protocol", "classic"),
     ("auto.commit.interval.ms", "1000"),
     // Each partition has a queue of its own, so these bound the memory of each.
-    ("queued.min.messages", "4000"),
+    ("queued.min.messages", "2000"),
     ("queued.max.messages.kbytes", "4096"),
-    ("fetch.message.max.bytes", "262144"),
+    ("fetch.message.max.bytes", "131072"),
     // A partition whose queue was full sits out both of these. By default they add up to a second and a half.
     ("fetch.queue.backoff.ms", "10"),
     ("fetch.wait.max.ms", "100"),

@@ -71,7 +71,7 @@ pub struct BatchSettings {
     #[arg(long, env = "HUIQIAN_LANES", default_value_t = 2, value_name = "N", value_parser = positive())]
     pub lanes: usize,
     /// The most messages in a batch. A batch never waits to fill
-    #[arg(long, env = "HUIQIAN_BATCH_MESSAGES", default_value_t = 1_000, value_name = "N", value_parser = positive())]
+    #[arg(long, env = "HUIQIAN_BATCH_MESSAGES", default_value_t = 500, value_name = "N", value_parser = positive())]
     pub batch_messages: usize,
     /// A batch takes no more messages once it has this many bytes
     #[arg(long, env = "HUIQIAN_BATCH_BYTES", default_value_t = 4 << 20, value_name = "N", value_parser = positive())]

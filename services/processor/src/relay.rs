@@ -18,7 +18,7 @@ use crate::parcels::{self, Parcel};
 const LEASE: Duration = Duration::from_secs(5);
 /// How often the lease is renewed or asked for, and the outbox looked at in case a hint was lost.
 const TICK: Duration = Duration::from_secs(1);
-const BYTES_A_TURN: i64 = 8 << 20;
+const BYTES_A_TURN: i64 = 2 << 20;
 /// How long a shutdown waits for the outbox to drain. What is left goes to the next relay.
 const DRAIN: Duration = Duration::from_secs(5);
 
