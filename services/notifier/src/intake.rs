@@ -52,6 +52,8 @@ impl Handler for Intake {
         match (bounded(&self.pool, async |db| self.queue(db, &heard).await).await, batch.records) {
             (Ok(()), _) => self.endpoints.iter().for_each(|endpoint| endpoint.queued.notify_one()),
             (Err(cause @ Error::BadData(_)), [record]) => skipped.push((record, cause.to_string())),
+            // Stopping for one tenant's catalog would also stop the messages that are queued for the others.
+            (Err(error @ Error::Damaged { .. }), _) => return Err(Fault::Retry(error.into())),
             (Err(error), _) => return Err(error.into()),
         }
         // Last, or each retry of the batch would raise them again.
