@@ -57,10 +57,12 @@ async fn new_keys_are_picked_up_and_withdrawn_or_shared_ones_do_not_work() {
     let shared = Key::new(Algorithm::HS256, EncodingKey::from_secret(b"in the list for all to read").unwrap());
     let signed_with = |key: &Key| office.gateway.client(key.sign(&office.issuer.claims("default", "ivy")));
     assert_eq!(signed_with(&rsa).get("/me").await.status, 401);
+    let known = signed_with(&office.issuer.key);
+    assert_eq!(known.get("/me").await.status, 200);
 
     office.issuer.publish(&[&shared, &rsa]);
     wait::until("the new key works", async || (signed_with(&rsa).get("/me").await.status == 200).then_some(())).await;
-    assert_eq!(signed_with(&office.issuer.key).get("/me").await.status, 401);
+    assert_eq!(known.get("/me").await.status, 401);
     assert_eq!(signed_with(&shared).get("/me").await.status, 401);
 }
 

@@ -16,7 +16,7 @@ use huiqian_store::{
 };
 use tokio::{
     sync::{OnceCell, mpsc, oneshot},
-    time::{Instant, timeout, timeout_at},
+    time::{Instant, sleep, timeout, timeout_at},
 };
 
 use crate::Problem;
@@ -24,6 +24,8 @@ use crate::Problem;
 const KAFKA_PATIENCE: Duration = Duration::from_secs(4);
 const ANSWER_PATIENCE: Duration = Duration::from_secs(3);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
+const CROWD: usize = 32;
+const LONGEST_BREAK: Duration = Duration::from_millis(20);
 
 pub struct Courier {
     bus: Bus,
@@ -112,6 +114,7 @@ async fn collect_answers(pool: PgPool, mut arrivals: mpsc::UnboundedReceiver<Vec
         }
         waiting.retain(|waiter| !waiter.reply.is_closed());
         let commands: Vec<_> = waiting.iter().map(|waiter| &waiter.command).collect();
+        let asked = Instant::now();
         match huiqian_store::bounded_by(ANSWER_PATIENCE, &pool, async |db| answers::find(db, &commands).await).await {
             Ok(found) => {
                 for (waiter, answered) in std::mem::take(&mut waiting).into_iter().zip(found) {
@@ -122,6 +125,10 @@ async fn collect_answers(pool: PgPool, mut arrivals: mpsc::UnboundedReceiver<Vec
                 }
             }
             Err(error) => tracing::warn!(%error, "cannot read answers"),
+        }
+        // Under load there are always arrivals, and asking without a break would slow the answers that it waits for.
+        if waiting.len() > CROWD {
+            sleep(LONGEST_BREAK.min(asked.elapsed() * 3)).await;
         }
     }
 }

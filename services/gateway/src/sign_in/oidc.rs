@@ -1,5 +1,6 @@
 //! Tokens from the company's OpenID Connect provider.
 
+mod admitted;
 mod code_flow;
 
 use std::{
@@ -10,7 +11,7 @@ use std::{
 use anyhow::{Context, ensure};
 use huiqian_domain::{command::check_id, fields::Object, ids::TenantId};
 use jsonwebtoken::{
-    AlgorithmFamily, DecodingKey,
+    AlgorithmFamily, DecodingKey, get_current_timestamp,
     jwk::{Jwk, PublicKeyUse},
 };
 use reqwest::Url;
@@ -18,7 +19,10 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use self::code_flow::{Attempt, CALLBACK};
-use self::code_flow::{ClientSettings, Endpoints};
+use self::{
+    admitted::Admitted,
+    code_flow::{ClientSettings, Endpoints},
+};
 use super::{Identity, bad_token, verify};
 use crate::{Problem, http::is_loopback};
 
@@ -58,6 +62,8 @@ pub struct Provider {
 
 struct Published {
     keys: Vec<(Option<String>, DecodingKey)>,
+    /// Here, so that they are forgotten with the keys that they were checked against.
+    admitted: Admitted,
     endpoints: Endpoints,
     at: Instant,
 }
@@ -93,7 +99,18 @@ impl Provider {
     }
 
     pub(super) async fn identify(&self, token: &str) -> Result<Identity, Problem> {
-        self.identity_in(&self.verify(token, &self.settings.oidc_audience).await?)
+        // Taken first, so that a token is never remembered with keys newer than those that checked it.
+        let published = self.published();
+        let admitted = published.as_ref().map(|published| &published.admitted);
+        if let Some(identity) = admitted.and_then(|admitted| admitted.get(token, get_current_timestamp())) {
+            return Ok(identity);
+        }
+        let claims = self.verify(token, &self.settings.oidc_audience).await?;
+        let identity = self.identity_in(&claims)?;
+        if let Some((admitted, expiry)) = admitted.zip(claims.get("exp").and_then(Value::as_u64)) {
+            admitted.add(token, identity.clone(), expiry);
+        }
+        Ok(identity)
     }
 
     fn identity_in(&self, claims: &Object) -> Result<Identity, Problem> {
@@ -162,7 +179,7 @@ impl Provider {
         let set: KeySet = self.get(&discovery.jwks_uri).await?;
         let keys: Vec<_> = set.keys.iter().filter_map(signing_key).collect();
         ensure!(!keys.is_empty(), "{} has no RSA, EC or Ed25519 signing key", discovery.jwks_uri);
-        Ok(Published { keys, endpoints: discovery.endpoints, at: Instant::now() })
+        Ok(Published { keys, admitted: Admitted::default(), endpoints: discovery.endpoints, at: Instant::now() })
     }
 
     async fn get<T: DeserializeOwned>(&self, url: &str) -> anyhow::Result<T> {
