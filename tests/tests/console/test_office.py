@@ -201,6 +201,40 @@ def test_a_signer_is_added_and_rejects_while_the_requester_watches(at):
     expect(ivy.locator("h1 .tag")).to_have_text("Rejected")
 
 
+def test_a_task_is_delegated_forwarded_for_advice_and_handed_over(at):
+    path = submit(at)
+    ann = at("ann", path)
+    press(ann, "Delegate")
+    pick(ann, "users", "Kim")
+    press(ann, "Delegate")
+    kim = at("kim", path)
+    press(kim, "Forward")
+    pick(kim, "users", "Hal")
+    kim.get_by_label("Consult").check()
+    press(kim, "Forward")
+    expect(kim.locator(".waiting li", has_text="Advice only")).to_contain_text("Hal")
+
+    admin = at("admin", "/admin")
+    admin.get_by_text("Hand over all of someone's tasks").click()
+    pick(admin, "from", "Kim")
+    pick(admin, "to", "Eve")
+    admin.fill("#reason", "Kim has moved on")
+    press(admin, "Hand over")
+    expect(admin.locator(".notice")).to_contain_text("1 done")
+    approve(at, path, "eve")
+    expect(at("ivy", path).locator(".waiting")).to_contain_text("Joy")
+
+
+def test_someone_who_decided_twice_chooses_which_decision_to_take_back(at):
+    path = submit(at, reviewers=["Ann", "Joy"])
+    approve(at, path, "ann", "ann")
+    ann = at("ann", path)
+    expect(ann.get_by_role("button", name="Take back my decision: Manager")).to_be_visible()
+    press(ann, "Take back my decision: Review")
+    press(ann, "Take back my decision")
+    expect(ann.locator(".node[aria-current]")).to_contain_text("0/2")
+
+
 def test_a_script_tag_in_every_text_field_stays_text(at):
     texts = dict.fromkeys(["purpose", "passport", "stops", "ticket.name", "legs[0].to"], SCRIPT)
     path = submit(at, SCRIPT, **texts, **{"ticket.url": f"https://example.com/{SCRIPT}"})

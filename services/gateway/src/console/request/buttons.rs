@@ -1,7 +1,7 @@
 //! The actions that the reader may take now.
 
 use huiqian_domain::{command::Action, event::TaskType, flow::Flow};
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
 
 use super::Move;
 use crate::{
@@ -39,10 +39,13 @@ impl Move {
         }
     }
 
-    fn button(self, v: &Visitor) -> Markup {
+    /// `step` tells it from others like it.
+    fn button(self, v: &Visitor, step: Option<impl Render>) -> Markup {
         html! {
             button.primary[self.is_main()].danger[self.is_destructive()]
-                name=(if self.needs_dialog() { "open" } else { "do" }) value=(self.to_string()) { (self.label(v)) }
+                name=(if self.needs_dialog() { "open" } else { "do" }) value=(self.to_string()) {
+                (self.label(v)) @if let Some(step) = step { ": " (step) }
+            }
         }
     }
 }
@@ -74,13 +77,24 @@ pub fn is_offered(view: &InstanceView, wanted: Move) -> bool {
 }
 
 /// The first few as buttons, and the rest in a menu.
-fn group(v: &Visitor, mut moves: Vec<Move>, in_view: impl Fn(Move) -> bool) -> Markup {
+fn group(
+    v: &Visitor,
+    view: &InstanceView,
+    flow: &Flow,
+    mut moves: Vec<Move>,
+    in_view: impl Fn(Move) -> bool,
+) -> Markup {
     moves.sort_by_key(|it| (!it.is_main(), it.action != Action::Reject, it.action == Action::AdminTerminate));
-    let (shown, rest): (Vec<_>, Vec<_>) = moves.into_iter().partition(|it| in_view(*it));
+    let (shown, rest): (Vec<_>, Vec<_>) = moves.iter().partition(|it| in_view(**it));
+    let button = |it: Move| {
+        let has_twin = moves.iter().any(|other| other.action == it.action && other.task != it.task);
+        let task = view.tasks.iter().find(|task| has_twin && Some(task.brief.id) == it.task);
+        it.button(v, task.map(|task| v.step_name(flow, &task.brief.step)))
+    };
     html! {
-        @for it in shown { (it.button(v)) }
+        @for it in shown { (button(it)) }
         @if !rest.is_empty() {
-            details.menu { summary.button { (v.t("More", "更多")) } div { @for it in rest { (it.button(v)) } } }
+            details.menu { summary.button { (v.t("More", "更多")) } div { @for it in rest { (button(it)) } } }
         }
     }
 }
@@ -92,13 +106,13 @@ pub fn bar(v: &Visitor, view: &InstanceView, flow: &Flow) -> Markup {
         @for (index, task) in mine.iter().enumerate() {
             .buttons {
                 @if mine.len() > 1 { strong { (v.step_name(flow, &task.brief.step)) } }
-                (group(v, moves(task).into_iter().chain(overall(view).filter(|_| index == 0)).collect(), in_view))
+                (group(v, view, flow, moves(task).into_iter().chain(overall(view).filter(|_| index == 0)).collect(), in_view))
             }
         }
         @if mine.is_empty() {
             @let is_short = overall(view).count() <= 3;
             .buttons {
-                (group(v, overall(view).collect(), |it| is_short || it.is_main() || it.action == Action::Comment))
+                (group(v, view, flow, overall(view).collect(), |it| is_short || it.is_main() || it.action == Action::Comment))
             }
         }
     }
@@ -129,7 +143,7 @@ pub fn waiting(v: &Visitor, view: &InstanceView, flow: &Flow) -> Markup {
                 }
                 @if !is_mine(v, task) {
                     .buttons {
-                        (group(v, moves(task), |it| matches!(it.action, Action::Remind | Action::AdminReassign)))
+                        (group(v, view, flow, moves(task), |it| matches!(it.action, Action::Remind | Action::AdminReassign)))
                     }
                 }
             }
