@@ -57,11 +57,7 @@ pub async fn run(quick: bool) -> Result<Figures> {
 
 async fn measure(rig: &mut Rig, plan: Plan, figures: &mut Figures) -> Result<()> {
     let (name, empty) = (plan.name, rig.database_bytes().await);
-    // In parts, with fresh statistics after each, so that the plans as well as the code have settled.
-    for _ in 0..4 {
-        figures.record(format!("{name}_warm_up_commands_per_s"), rig.driver.top_rate(plan.warm_up_claims / 4).await?);
-        rig.deployment.execute("analyze").await;
-    }
+    rig.warm_up(name, plan.warm_up_claims, figures).await?;
     rig.top_rates(name, plan.claims_a_run, figures).await?;
     figures.record(format!("{name}_peak_megabytes"), meter::peak_megabytes());
 

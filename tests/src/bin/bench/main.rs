@@ -2,6 +2,7 @@
 
 mod codec;
 mod compare;
+mod drain;
 mod driver;
 mod figures;
 mod flowable;
@@ -51,7 +52,9 @@ enum Benchmark {
     Timers,
     /// Writing and reading one Avro message
     Codec,
-    /// Memory under a backlog of a million commands, and the rate with a million instances stored
+    /// Against Flowable: memory under a backlog of a million commands
+    Drain,
+    /// The top rate on an empty database and with a million instances stored
     Scale,
     /// Larger forms, conditions, parallel blocks, returns and an older schema
     Mixed,
@@ -79,6 +82,7 @@ impl Benchmark {
             Self::Timers => timers::run(quick).await,
             Self::Codec => codec::run(quick).await,
             Self::Compare => compare::run(quick).await,
+            Self::Drain => drain::run(quick).await,
             Self::Scale => scale::run(quick).await,
             Self::Mixed => variety::mixed(quick).await,
             Self::Hot => variety::hot().await,

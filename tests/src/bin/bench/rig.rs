@@ -11,7 +11,7 @@ use crate::{driver::Driver, figures::Figures, meter::Meter};
 pub const RUNS: usize = 3;
 
 /// Counts the instances that Huiqian has stored as approved.
-pub const APPROVED: &str = "select count(*) from instance where status = 'APPROVED'";
+pub const APPROVED: &str = "select count(*) from instance_status where status = 'APPROVED'";
 
 pub struct Rig {
     pub deployment: Deployment,
@@ -27,6 +27,15 @@ impl Rig {
         // What an earlier benchmark left to be written must not be charged to this one.
         deployment.execute("checkpoint").await;
         Ok(Self { driver: Driver::new(&deployment), meter: Meter::new(&deployment).await?, deployment })
+    }
+
+    /// In parts, with fresh statistics after each, so that the plans as well as the code have settled.
+    pub async fn warm_up(&mut self, name: &str, claims: usize, figures: &mut Figures) -> Result<()> {
+        for _ in 0..4 {
+            figures.record(format!("{name}_warm_up_commands_per_s"), self.driver.top_rate(claims / 4).await?);
+            self.deployment.execute("analyze").await;
+        }
+        Ok(())
     }
 
     /// Records the top rate in each of [`RUNS`] runs, and where the processor time went.
