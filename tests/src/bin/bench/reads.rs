@@ -1,6 +1,6 @@
 //! The HTTP API: how the time of each read changes from 10,000 stored instances to 1,000,000, and how long an action takes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, stream};
@@ -29,6 +29,8 @@ const MANAGER: &str = "u0000";
 /// Their department's claims are all rejected, and [`MANAGER`]'s never.
 const UNLUCKY: &str = "u0050";
 const AUDITOR: &str = "auditor";
+
+const LONGEST_RUN: Duration = Duration::from_secs(5);
 
 const BACKLOG: &str = "
 flow: backlog
@@ -177,8 +179,8 @@ impl Bench {
             ("no_own_running", MANAGER, page("/instances?status=RUNNING")),
             ("no_rejected_by_initiator", AUDITOR, page("/instances?status=REJECTED&initiator=u0005")),
             // No index serves these: they read their source to its end or to a page's limit of rows.
-            // The first person's list is as long in both databases, and the second's grows with them.
-            ("no_own_flow_of_10000", BUSY, page("/instances?flow=expense")),
+            // The first person's list is about as long in both databases, and the second's grows with them.
+            ("no_own_flow_of_10000", BUSY, page("/instances?flow=leave")),
             ("no_own_flow", MANAGER, page("/instances?flow=backlog")),
             ("no_own_running_with_one_forgotten", MANAGER, page("/instances?status=RUNNING")),
             ("no_text", AUDITOR, page("/instances?q=nothing")),
@@ -192,7 +194,8 @@ impl Bench {
             let found = client.read(&paths[0]).await["items"].as_array().map_or(1, Vec::len);
             let expected: &[usize] = if name.starts_with("no_") { &[0] } else { &[1, 20] };
             ensure!(expected.contains(&found), "{name} found {found} instances");
-            for path in paths.iter().cycle().skip(run * self.samples).take(self.samples) {
+            let (paths, began) = (paths.iter().cycle().skip(run * self.samples), Instant::now());
+            for path in paths.take(self.samples).take_while(|_| began.elapsed() < LONGEST_RUN) {
                 let started = Instant::now();
                 client.read(path).await;
                 times.push(started.elapsed().as_secs_f64() * 1e3);
