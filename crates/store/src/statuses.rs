@@ -53,13 +53,3 @@ pub(crate) async fn write(db: &mut PgConnection, rows: Vec<Row>, now: Time) -> R
     .await?;
     Ok(())
 }
-
-/// When the oldest instance that has the status was started.
-pub(crate) async fn earliest(db: &mut PgConnection, tenant: &TenantId, status: InstanceStatus) -> Result<Option<Time>> {
-    let earliest = sqlx::query_scalar(
-        "select started_at from instance_status where tenant = $1 and status = $2 and started_at is not null
-         order by started_at limit 1",
-    );
-    let earliest = earliest.bind(tenant.as_str()).bind(<&str>::from(status)).fetch_optional(db).await?;
-    Ok(earliest.map(|At(at)| at))
-}

@@ -130,6 +130,25 @@ async fn a_search_by_status_follows_a_request_for_everyone_who_has_a_part_in_it(
 }
 
 #[tokio::test]
+async fn running_requests_are_found_in_order_whether_they_are_among_the_oldest_or_not() {
+    let office = Office::open().await;
+    let claims: Vec<_> = (0..110).map(|number| format!("claim-{number}")).collect();
+    for id in &claims {
+        office.claim(id).await;
+    }
+    for id in ["claim-1", "claim-105", "claim-0", "claim-2"] {
+        office.does("ann", id, "APPROVE", 1).await;
+    }
+    office.does("bob", "claim-2", "CLAIM", 2).await;
+    office.does("bob", "claim-2", "APPROVE", 2).await;
+
+    assert_eq!(ids(&office, "bob", "/instances?status=RUNNING").await, json!(["claim-0", "claim-105", "claim-1"]));
+    let running: Value = claims.iter().rev().filter(|id| *id != "claim-2").map(String::as_str).collect();
+    assert_eq!(ids(&office, "ivy", "/instances?status=RUNNING").await, running);
+    assert_eq!(ids(&office, "auditor", "/instances?status=RUNNING&initiator=ivy").await, running);
+}
+
+#[tokio::test]
 async fn a_request_is_found_once_however_many_parts_a_person_has_in_it() {
     let office = Office::open().await;
     office.publish("{flow: thrice, steps: [{approve: {id: a, by: [ann]}}, {approve: {id: b, by: [ann]}}, {approve: {id: c, by: [ann]}}]}").await;

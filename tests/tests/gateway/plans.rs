@@ -13,7 +13,8 @@ const ROWS: &str = "
 insert into instance (number, tenant, id, flow, initiator, business_key, title, started_at)
 select n, 'default', n, 'expense', 'ivy', n, 'Claim', now() - n * interval '1 s' from generate_series(1, 10000) n;
 insert into instance_status (instance, started_at, tenant, flow, status)
-select number, started_at, tenant, flow, case when number < 3 then 'RUNNING' when number > 9997 then 'REJECTED' else 'APPROVED' end
+select number, started_at, tenant, flow, case when number in (1, 2, 9000) then 'RUNNING'
+                                              when number > 9997 then 'REJECTED' else 'APPROVED' end
 from instance;
 insert into instance_state (instance, stamp) select number, 1 from instance;
 insert into open_task (instance, created_at, due_at, task, tenant, person, status)

@@ -9,7 +9,7 @@ use huiqian_domain::{ids::TenantId, instance::Instance, status::InstanceStatus, 
 pub use source::Source;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Row, postgres::PgArguments, query::Query};
 
-use crate::{Result, dossier::Contents, instances, sql::At, statuses};
+use crate::{Result, dossier::Contents, instances, sql::At};
 
 /// The most rows of its source that one page looks at, so that a filter which few of them pass still answers soon.
 pub const SCAN: usize = 20_000;
@@ -73,31 +73,30 @@ pub struct Page {
 impl<'a> List<'a> {
     /// The instances that pass a filter, from the source that is likely to have the fewest others.
     pub fn search(tenant: &'a TenantId, filter: Filter<'a>) -> Self {
-        let unusual = filter.status.filter(|status| status.is_unusual()).map(Source::Unusual);
+        let own = |otherwise| match filter.status {
+            Some(InstanceStatus::Running) => Source::Running,
+            Some(status) if status.is_unusual() => Source::Unusual(status),
+            Some(_) | None => otherwise,
+        };
         let (source, person) = match filter {
-            Filter { business_key: Some(_), .. } => (Source::WithKey, ""),
+            Filter { business_key: Some(_), reader, .. } => (Source::WithKey, reader.unwrap_or_default()),
             Filter { reader: Some(reader), assignee, .. } if assignee == Some(reader) => (Source::Assigned, reader),
             Filter { reader: Some(reader), initiator, .. } if initiator == Some(reader) => {
-                (unusual.unwrap_or(Source::Started), reader)
+                (own(Source::Started), reader)
             }
             // Any other source would let the cursor tell of instances that are not theirs to know of.
-            Filter { reader: Some(reader), .. } => (unusual.unwrap_or(Source::Involved), reader),
+            Filter { reader: Some(reader), .. } => (own(Source::Involved), reader),
             Filter { assignee: Some(assignee), .. } => (Source::Assigned, assignee),
-            Filter { initiator: Some(initiator), .. } => (unusual.unwrap_or(Source::Started), initiator),
+            Filter { initiator: Some(initiator), .. } => (own(Source::Started), initiator),
             Filter { flow, status, .. } => (Source::All { of_flow: flow.is_some(), status }, ""),
         };
         Self { tenant, source, person, filter }
     }
 
-    pub async fn page(mut self, db: &mut PgConnection, after: Option<Place>, limit: u16) -> Result<Page> {
-        let mut page = Page { rows: Vec::new(), next: None };
-        // Or a person with a few requests under way would have all their finished ones read, in search of more.
-        if let (Source::Involved | Source::Started, Some(status)) = (self.source, self.filter.status) {
-            let Some(earliest) = statuses::earliest(db, self.tenant, status).await? else { return Ok(page) };
-            self.filter.started_from = self.filter.started_from.max(Some(earliest));
-        }
+    pub async fn page(&self, db: &mut PgConnection, after: Option<Place>, limit: u16) -> Result<Page> {
         // One more than is wanted shows whether there is a next page.
         let rows = self.bind(self.sql(), after).bind(i64::from(limit) + 1).fetch_all(db).await?;
+        let mut page = Page { rows: Vec::new(), next: None };
         for (count, row) in (1..=limit).zip(&rows) {
             let At(at) = row.try_get("at")?;
             let place = Place { at, instance: row.try_get("instance")?, item: row.try_get("item")? };
@@ -123,8 +122,9 @@ impl<'a> List<'a> {
                  select id, flow, form, (select state from instance_state where instance = number)
                  from instance
                  where number = candidate.instance and started_at >= $6 and started_at < $7
-                   and ($8 is null or flow = $8)
-                   and ($9 is null or $9 = (select status from instance_status where instance = number))
+                   and ($8 is null and $9 is null
+                        or (select ($8 is null or flow = $8) and ($9 is null or status = $9)
+                            from instance_status where instance = candidate.instance))
                    and ($10 is null or initiator = $10) and ($11 is null or business_key = $11)
                    and ($12 is null or exists (select from open_task where instance = number and person = $12 offset 0))
                    and ($13 is null or id = $13
@@ -132,13 +132,13 @@ impl<'a> List<'a> {
                    and {test}
                  limit 1) found on true
              where found.id is not null or ends_scan
-             order by {order} limit $15"
+             order by {order} limit $14"
         )
     }
 
     /// Only constants are ever written into the SQL. Every value is one of these parameters.
     fn bind(&self, sql: String, after: Option<Place>) -> Query<'a, Postgres, PgArguments> {
-        let Filter { reader, flow, status, initiator, assignee, business_key, started_from, started_before, text } =
+        let Filter { flow, status, initiator, assignee, business_key, started_from, started_before, text, .. } =
             self.filter;
         let storable = |time: Time| time.clamp(Time(0), YEAR_9999);
         let (from, before) = (started_from.map_or(Time(0), storable), started_before.map_or(YEAR_9999, storable));
@@ -158,7 +158,6 @@ impl<'a> List<'a> {
             .bind(business_key)
             .bind(assignee)
             .bind(text)
-            .bind(reader)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The ordered runs of rows that lists are cut from.
 //!
-//! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow,
-//! $11 the business key and $14 the reader.
+//! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow
+//! and $11 the business key.
 
 use huiqian_domain::status::{InstanceStatus, TaskStatus};
 use strum::IntoEnumIterator;
@@ -22,9 +22,11 @@ pub enum Source {
     Assigned,
     /// The instances that a person has any part in, by when those reached them.
     Involved,
+    /// Of those, at least the ones that are RUNNING.
+    Running,
     /// The instances that had an unusual status while a person had a part in them.
     Unusual(InstanceStatus),
-    /// The instances with the filter's business key.
+    /// The instances with the filter's business key that a person, if there is one, has a part in.
     WithKey,
     All {
         of_flow: bool,
@@ -36,22 +38,31 @@ pub enum Source {
     Abandoned,
 }
 
-/// The time of the reader's oldest row for an instance, in any of the tables that give them a part in it.
+/// The time of the person's oldest row for an instance, in any of the tables that give them a part in it.
 ///
 /// `is not distinct from` can use no index, which leaves the primary key: a person's index has all their instances.
-const REACHED_READER: &str = "
-    (case when initiator = $14 or exists (
+const REACHED: &str = "
+    (case when initiator = $2 or exists (
               select from party
-              where party.tenant = $1 and person = $14 and list in ('COPIED', 'RELIEVED')
+              where party.tenant = $1 and person = $2 and list in ('COPIED', 'RELIEVED')
                 and party.started_at = instance.started_at and party.instance = number offset 0)
           then started_at
-          else least((select min(created_at) from open_task where instance = number and person = $14),
-                     (select min(at) from history where instance = number and decided_by is not distinct from $14))
+          else least((select min(created_at) from open_task where instance = number and person = $2),
+                     (select min(at) from history where instance = number and decided_by is not distinct from $2))
      end)";
 
 /// Where one flow has nearly every instance, `=` alone looks as if it kept every row, and the index without the flow
 /// would be read from end to end for a rare one. The planner takes `>=` to keep a third.
 const OF_FLOW: &str = " and flow = $8 and flow >= $8";
+/// The start of the tenant's running instances, but for the hundred oldest.
+///
+/// A person's rows are read back to there and no further, or finding their few running instances would mean reading
+/// all their finished ones. Every company has some forgotten requests, so those hundred are looked at one by one.
+const RECENT: &str = "
+    coalesce((select started_at from instance_status
+              where tenant = $1 and status = 'RUNNING' and started_at is not null
+              order by started_at offset 100 limit 1), 'infinity')";
+
 const BY_START: [&str; 3] = ["started_at", "instance", "0"];
 const OPEN: &str = "person = $2 and person <> ''";
 
@@ -62,6 +73,7 @@ impl Source {
         let started = |condition: &str| self.run("instance", ["started_at", "number", "0"], condition);
         let decided = || self.run("history", ["at", "instance", "version"], "decided_by = $2");
         let party = |list: &str| self.run("party", BY_START, &format!("person = $2 and list = '{list}'"));
+        let involved = || vec![started("initiator = $2"), open(OPEN), decided(), party(COPIED), party(RELIEVED)];
         let runs = match self {
             Self::ToDo => {
                 let statuses = TaskStatus::iter().filter(|status| status.is_dispatched());
@@ -72,7 +84,17 @@ impl Source {
             Self::Decided => vec![decided()],
             Self::Started => vec![started("initiator = $2")],
             Self::Copied => vec![party(COPIED)],
-            Self::Involved => vec![started("initiator = $2"), open(OPEN), decided(), party(COPIED), party(RELIEVED)],
+            Self::Involved => involved(),
+            Self::Running => {
+                let order = self.order();
+                let recent = |run| format!("(select * from {run} run where at >= (table recent) order by {order})");
+                let oldest = format!(
+                    "(select tenant, old.instance, (select {REACHED} from instance where number = old.instance) as at
+                      from instance_status old
+                      where tenant = $1 and status = 'RUNNING' and started_at < (table recent) offset 0) oldest"
+                );
+                involved().into_iter().map(recent).chain([self.run(&oldest, ["at", "instance", "0"], "true")]).collect()
+            }
             Self::Unusual(status) => vec![party(status.into())],
             Self::WithKey => vec![started("business_key = $11")],
             Self::All { of_flow, status } => InstanceStatus::iter()
@@ -92,7 +114,8 @@ impl Source {
             )],
         };
         let (runs, order) = (runs.join(" union all "), self.order());
-        format!("select distinct on ({}) * from ({runs}) runs order by {order}", order.replace(" desc", ""))
+        let key = order.replace(" desc", "");
+        format!("with recent as (select {RECENT}) select distinct on ({key}) * from ({runs}) runs order by {order}")
     }
 
     fn run(self, table: &str, [at, instance, item]: [&str; 3], condition: &str) -> String {
@@ -118,8 +141,8 @@ impl Source {
             Self::Assigned => {
                 "candidate.at = (select min(created_at) from open_task where instance = number and person = $2)".into()
             }
-            Self::Involved => format!("candidate.at = {REACHED_READER}"),
-            Self::Unusual(_) | Self::WithKey => format!("($14 is null or {REACHED_READER} is not null)"),
+            Self::Involved | Self::Running => format!("candidate.at = {REACHED}"),
+            Self::Unusual(_) | Self::WithKey => format!("($2 = '' or {REACHED} is not null)"),
             Self::ToDo
             | Self::Open
             | Self::Decided

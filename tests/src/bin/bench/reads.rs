@@ -70,8 +70,13 @@ insert into history (instance, at, version, is_notice, message_id, digest, decid
 select new_number, at - age, version, is_notice, message_id, digest, decided_task, decided_by, line.tenant
 from copy, lateral (select * from history where instance = number offset 0) line";
 
-/// The row of a request that has been running since before all the others, and is nobody's.
-const FORGOTTEN: &str = "insert into instance_status values (0, '2000-01-01', null, 'default', 'backlog', 'RUNNING')";
+/// Makes 50 of the waiting requests the oldest of all, as if they had been forgotten.
+const FORGET: &str = "
+with forgotten as (
+    update instance set started_at = '2000-01-01'
+    where number in (select number from instance where flow = 'backlog' order by number limit 50) returning *
+)
+update instance_status set started_at = forgotten.started_at from forgotten where instance = number";
 
 struct Bench {
     gateway: Gateway,
@@ -131,6 +136,7 @@ async fn fill(deployment: &Deployment) {
     for _ in &commands {
         assert_eq!(results.next().await.code, None);
     }
+    deployment.execute(FORGET).await;
 }
 
 impl Bench {
@@ -175,6 +181,7 @@ impl Bench {
             ("search_own_deep", MANAGER, page(&self.deep(MANAGER, "/instances?").await)),
             ("search_own_of_10000", BUSY, page("/instances?")),
             ("search_own_rejected", UNLUCKY, page("/instances?status=REJECTED")),
+            ("search_own_running_of_10000", BUSY, page("/instances?status=RUNNING")),
             ("no_own_rejected", MANAGER, page("/instances?status=REJECTED")),
             ("no_own_running", MANAGER, page("/instances?status=RUNNING")),
             ("no_rejected_by_initiator", AUDITOR, page("/instances?status=REJECTED&initiator=u0005")),
@@ -182,14 +189,10 @@ impl Bench {
             // The first person's list is about as long in both databases, and the second's grows with them.
             ("no_own_flow_of_10000", BUSY, page("/instances?flow=leave")),
             ("no_own_flow", MANAGER, page("/instances?flow=backlog")),
-            ("no_own_running_with_one_forgotten", MANAGER, page("/instances?status=RUNNING")),
             ("no_text", AUDITOR, page("/instances?q=nothing")),
         ];
         // A run of every kind before the next of any, so that a slow moment cannot spoil all the runs of one.
         for (run, (name, user, paths)) in (0..RUNS).flat_map(|run| cases.iter().map(move |case| (run, case))) {
-            if name.ends_with("forgotten") {
-                self.deployment.execute(FORGOTTEN).await;
-            }
             let (client, mut times) = (self.client(user), Vec::new());
             let found = client.read(&paths[0]).await["items"].as_array().map_or(1, Vec::len);
             let expected: &[usize] = if name.starts_with("no_") { &[0] } else { &[1, 20] };
@@ -200,7 +203,6 @@ impl Bench {
                 client.read(path).await;
                 times.push(started.elapsed().as_secs_f64() * 1e3);
             }
-            self.deployment.execute("delete from instance_status where instance = 0").await;
             figures.record(format!("{name}_{size}_p99_ms"), percentile(&mut times, 0.99));
         }
         Ok(cases.map(|(name, ..)| name).into())
