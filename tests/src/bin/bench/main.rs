@@ -84,7 +84,7 @@ impl Benchmark {
             Self::Compare => compare::run(quick).await,
             Self::Drain => drain::run(quick).await,
             Self::Scale => scale::run(quick).await,
-            Self::Mixed => variety::mixed(quick).await,
+            Self::Mixed => mixed::run(quick).await,
             Self::Hot => variety::hot().await,
             Self::Seats => seats::run(),
             Self::Services => variety::services(quick).await,

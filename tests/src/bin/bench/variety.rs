@@ -15,7 +15,6 @@ use huiqian_tests::{
 
 use crate::{
     figures::Figures,
-    mixed,
     rig::{self, RUNS, Rig},
 };
 
@@ -28,21 +27,6 @@ form: {voters: {type: users, required: true}}
 steps:
   - approve: {id: vote, by: [{field: voters}], rule: all}
 ";
-
-/// The top rate on the workload of [`mixed`].
-pub async fn mixed(quick: bool) -> Result<Figures> {
-    let (mut rig, mut figures) = (Rig::new().await?, Figures::default());
-    let encoder = mixed::install(&rig.deployment).await?;
-    let mut processor = rig.deployment.serve("processor").await;
-    for _ in 0..RUNS {
-        let numbers = rig.driver.fresh(if quick { 8_000 } else { 30_000 });
-        let rate = rig.driver.saturate(numbers.map(|number| mixed::script(&encoder, number))).await?;
-        figures.record("mixed_commands_per_s", rate);
-    }
-    processor.daemon.stop().await?;
-    rig.finish(rig::APPROVED).await?;
-    Ok(figures)
-}
 
 /// One instance whose thousand approvers all answer at once.
 pub async fn hot() -> Result<Figures> {
