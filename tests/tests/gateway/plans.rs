@@ -29,13 +29,11 @@ const ROWS_READ: &str = "select sum(pg_stat_get_xact_tuples_returned(oid))::bigi
                          where relnamespace = 'public'::regnamespace";
 
 fn lists(tenant: &TenantId) -> Vec<List<'_>> {
-    let (all, running) = (Filter::default(), Some(InstanceStatus::Running));
+    let all = Filter::default();
     let searches = [
         all,
-        Filter { status: running, ..all },
         Filter { flow: Some("expense"), ..all },
         Filter { flow: Some("rare"), ..all },
-        Filter { flow: Some("rare"), status: running, ..all },
         Filter { initiator: Some("ivy"), ..all },
         Filter { initiator: Some("sam"), ..all },
         Filter { assignee: Some("ann"), ..all },
@@ -46,7 +44,13 @@ fn lists(tenant: &TenantId) -> Vec<List<'_>> {
         Filter { reader: Some("sam"), ..all },
     ];
     let by_status = InstanceStatus::iter().map(Some).flat_map(|status| {
-        [Filter { status, reader: Some("ann"), ..all }, Filter { status, initiator: Some("ivy"), ..all }]
+        let all = Filter { status, ..all };
+        [
+            all,
+            Filter { flow: Some("rare"), ..all },
+            Filter { reader: Some("ann"), ..all },
+            Filter { initiator: Some("ivy"), ..all },
+        ]
     });
     let boxes = [
         (Source::ToDo, "ann"),

@@ -43,8 +43,9 @@ steps:
     assert_eq!(rows(&office, decided).await, ["1 bob", "3 dave"]);
     let parties = "select concat_ws(' ', person, list) from party order by 1";
     assert_eq!(rows(&office, parties).await, ["carol RELIEVED", "dave COPIED"]);
-    let listed = "select concat_ws(' ', status, flow, ended_at between started_at and now()) from instance_status";
-    assert_eq!(rows(&office, listed).await, ["APPROVED leave t"]);
+    let listed = "select concat_ws(' ', status, initiator, flow, ended_at between started_at and now())
+                  from instance join instance_status using (flow, started_at)";
+    assert_eq!(rows(&office, listed).await, ["APPROVED alice leave t"]);
 }
 
 #[tokio::test]
