@@ -27,7 +27,7 @@ pub(crate) struct Row {
     list: &'static str,
 }
 
-/// The rows that a change adds. None is ever taken away, so readers check what they find.
+/// The rows that a change adds. Only a purge takes any away, so readers check what they find.
 pub(crate) fn gained(change: Change<'_>) -> impl Iterator<Item = Row> {
     let Change { number, before, after } = change;
     let copied = after.copied.iter().skip(before.map_or(0, |before| before.copied.len())).flat_map(|copy| &copy.people);

@@ -41,7 +41,7 @@ pub struct Place {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Filter<'a> {
-    /// Keeps the instances that this person may have a part in. [`Instance::access`] has the last word.
+    /// Has [`List::search`] choose among this person's own sources. [`Instance::access`] has the last word.
     pub reader: Option<&'a str>,
     pub flow: Option<&'a str>,
     pub status: Option<InstanceStatus>,

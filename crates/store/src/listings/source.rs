@@ -114,8 +114,8 @@ impl Source {
             )],
         };
         let (runs, order) = (runs.join(" union all "), self.order());
-        let key = order.replace(" desc", "");
-        format!("with recent as (select {RECENT}) select distinct on ({key}) * from ({runs}) runs order by {order}")
+        let rows = format!("select distinct on ({}) * from ({runs}) runs order by {order}", order.replace(" desc", ""));
+        if self == Self::Running { format!("with recent as (select {RECENT}) {rows}") } else { rows }
     }
 
     fn run(self, table: &str, [at, instance, item]: [&str; 3], condition: &str) -> String {

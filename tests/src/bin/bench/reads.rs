@@ -109,7 +109,7 @@ pub async fn run(quick: bool) -> Result<Figures> {
     }
     crate::pages::run(&bench.deployment, &bench.gateway, BUSY, &mut figures).await?;
     bench.actions(&mut figures).await;
-    sqlx::raw_sql("set client_min_messages = warning; drop schema public cascade").execute(&mut db).await?;
+    sqlx::raw_sql("drop schema public cascade").execute(&mut db).await?;
     Ok(figures)
 }
 

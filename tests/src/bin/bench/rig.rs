@@ -55,7 +55,7 @@ impl Rig {
     pub async fn finish(self, count_approved: &'static str) -> Result<()> {
         let (stored, sent) = (self.deployment.count(count_approved).await, self.driver.claims);
         ensure!(stored == i64::try_from(sent)?, "{sent} instances were started, but {stored} are stored as approved");
-        self.deployment.execute("set client_min_messages = warning; drop schema public cascade").await;
+        self.deployment.execute("drop schema public cascade").await;
         Ok(())
     }
 

@@ -1,5 +1,5 @@
-//! Tokens that have passed every check. People send the same one again and again, and checking its signature costs
-//! more than all the rest of a request.
+//! Tokens that have passed every check. People send the same one again and again, and its signature need only be
+//! checked once.
 
 use std::{
     collections::HashMap,
