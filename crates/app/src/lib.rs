@@ -80,7 +80,7 @@ impl Gateway {
             heavy: heavy::Queues::default(),
             edits,
             edit_queues: TenantQueues::default(),
-            imports: Turns::at_once(1),
+            imports: Turns::on_one_thread(),
             short_histories: Turns::at_once(4),
             long_histories: Turns::at_once(1),
             searches: Turns::at_once(1),

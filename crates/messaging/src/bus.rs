@@ -51,6 +51,8 @@ const PRODUCER: Properties = &[
 const CONSUMER: Properties = &[
     ("group.protocol", "classic"),
     ("auto.commit.interval.ms", "1000"),
+    // Or a coordinator that hangs is left only when the session ends, and then the group waits for that to expire.
+    ("coordinator.query.interval.ms", "1000"),
     // Each partition has a queue of its own, so these bound the memory of each.
     ("queued.min.messages", "2000"),
     ("queued.max.messages.kbytes", "4096"),

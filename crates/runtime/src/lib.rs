@@ -9,6 +9,7 @@ pub mod server;
 mod settings;
 mod shutdown;
 pub mod traces;
+mod turnstile;
 
 pub use fault::Fault;
 pub use health::{Check, Health, HealthSettings};
@@ -17,3 +18,4 @@ pub use loopback::is_loopback;
 pub use retry::{Backoff, retry};
 pub use settings::{Secret, duration, parse, parse_from, read_toml};
 pub use shutdown::{Shutdown, shutdown_on_signal};
+pub use turnstile::Turnstile;

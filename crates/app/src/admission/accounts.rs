@@ -9,7 +9,8 @@ use std::{
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use huiqian_api::Problem;
-use huiqian_domain::limits::DIRECTORY_FILE_BYTES;
+use huiqian_domain::{ids::TenantId, limits::DIRECTORY_FILE_BYTES};
+use huiqian_runtime::Turnstile;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{LimitSettings, lock};
@@ -65,6 +66,8 @@ pub(super) struct Accounts {
 struct Recent {
     /// With the time of each one's last request.
     callers: HashMap<Identity, (Arc<Account>, Instant)>,
+    /// What the callers of each tenant share.
+    turnstiles: HashMap<TenantId, Arc<Turnstile>>,
     swept: Instant,
 }
 
@@ -78,8 +81,8 @@ impl Accounts {
             quota,
             requests_at_once,
             bytes: Room::ALL.map(|room| Arc::new(Semaphore::new(room.for_all()))),
-            strangers: Account::new(quota, requests_at_once),
-            recent: Mutex::new(Recent { callers: HashMap::new(), swept: Instant::now() }),
+            strangers: Account::new(quota, requests_at_once, Arc::default()),
+            recent: Mutex::new(Recent { callers: HashMap::new(), turnstiles: HashMap::new(), swept: Instant::now() }),
         }
     }
 
@@ -94,10 +97,15 @@ impl Accounts {
             recent
                 .callers
                 .retain(|_, (account, used)| Arc::strong_count(account) > 1 || now.duration_since(*used) < burst);
+            recent.turnstiles.retain(|_, turnstile| Arc::strong_count(turnstile) > 1);
             recent.swept = now;
         }
-        let new = || (Arc::new(Account::new(self.quota, self.requests_at_once)), now);
-        let (account, used) = recent.callers.entry(identity.clone()).or_insert_with(new);
+        let Recent { callers, turnstiles, .. } = &mut *recent;
+        let new = || {
+            let turnstile = turnstiles.entry(identity.tenant.clone()).or_default().clone();
+            (Arc::new(Account::new(self.quota, self.requests_at_once, turnstile)), now)
+        };
+        let (account, used) = callers.entry(identity.clone()).or_insert_with(new);
         *used = now;
         account.clone()
     }
@@ -136,11 +144,14 @@ pub(super) struct Account {
     reads: Arc<Semaphore>,
     /// By [`Room`].
     bytes: [Arc<Semaphore>; 2],
+    /// Their tenant's.
+    pub turnstile: Arc<Turnstile>,
 }
 
 impl Account {
-    fn new(quota: Quota, requests_at_once: usize) -> Self {
+    fn new(quota: Quota, requests_at_once: usize, turnstile: Arc<Turnstile>) -> Self {
         Self {
+            turnstile,
             quota,
             rate: RateLimiter::direct(quota),
             requests_at_once,

@@ -118,6 +118,10 @@ impl Ticket {
             let detail = format!("The body did not arrive within {} seconds.", patience.as_secs());
             Problem::new(StatusCode::REQUEST_TIMEOUT, ProblemCode::InvalidRequest, detail)
         })?;
+        // Whoever asked for it will now parse it, on this thread.
+        if arrived > SMALL_BYTES {
+            self.account().turnstile.pass().await;
+        }
         has_room.and(read)
     }
 

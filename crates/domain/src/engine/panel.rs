@@ -53,7 +53,7 @@ pub(super) fn is_enough(rule: Rule, people: usize) -> bool {
 
 pub(super) fn require_within_limit(step: &Step, people: usize) -> Result<(), Refusal> {
     let (step, limit) = (&step.id, limits::SEATS);
-    require!(people <= limit, LimitExceeded, "Step `{step}` would have {people} people; the limit is {limit}.");
+    require!(people <= limit, LimitExceeded, "Step `{step}` would have more people than the limit of {limit}.");
     Ok(())
 }
 
@@ -83,14 +83,16 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
             for post in self.lookup.find(rule)? {
                 match self.mind_initiator(post) {
                     Some(Post::Held(user)) if self.excluded.contains(user) => {}
-                    Some(Post::Held(user)) if self.seen.insert(&user.id) => people.push(user.id.clone()),
+                    Some(Post::Held(user)) if self.seen.insert(&user.id) => {
+                        self.lookup.budget.spend(cost::PERSON)?;
+                        require_within_limit(self.step, self.seen.len())?;
+                        people.push(user.id.clone());
+                    }
                     Some(Post::Held(user)) if each_counts => also.push(user.id.clone()),
                     Some(gap @ (Post::Vacant | Post::Missing)) => gaps.push(gap),
                     Some(Post::Held(_)) | None => {}
                 }
             }
-            require_within_limit(self.step, self.panel.people.len() + people.len())?;
-            self.lookup.budget.spend(people.len() * cost::PERSON)?;
             self.panel.people.extend_from_slice(&people);
             let record = Record::Found { list, entry, read: self.lookup.reading(rule), people, also };
             self.lookup.budget.spend(record.reading().text().len() * cost::BYTE)?;

@@ -6,7 +6,7 @@
 
 mod connections;
 
-use std::{io, net::SocketAddr, pin::pin, time::Duration};
+use std::{io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
 use axum::{Router, serve::Listener};
 use hyper::{
@@ -30,7 +30,7 @@ use tokio_util::task::TaskTracker;
 
 use self::connections::Connections;
 pub use self::connections::{Connection, KeptOpen};
-use crate::Shutdown;
+use crate::{Shutdown, Turnstile};
 
 /// The most that a request's line and headers may take. It is as much as nginx passes on.
 const BUFFER_BYTES: usize = 32 << 10;
@@ -75,11 +75,20 @@ impl Server {
     /// extension.
     pub async fn run(mut self, router: Router, shutdown: Shutdown) {
         let (connections, tasks) = (Connections::new(self.connections), TaskTracker::new());
+        let newcomers = Arc::new(Turnstile::default());
         while let Some((stream, _)) = shutdown.run_until_cancelled(Listener::accept(&mut self.listener)).await {
             let Some(connection) = connections.make_room().await else { continue };
-            let (router, shutdown) = (router.clone(), shutdown.child_token());
+            let (router, shutdown, newcomers) = (router.clone(), shutdown.child_token(), newcomers.clone());
             tasks.spawn(async move {
-                connection.unless_evicted(converse(stream, &connection, router, self.patience, shutdown)).await;
+                let serving = async {
+                    // Until then it takes no buffers, and thousands that speak or hang up at once wait their turn.
+                    let has_spoken = shutdown.run_until_cancelled(timeout(self.patience, stream.readable())).await;
+                    newcomers.pass().await;
+                    if let Some(Ok(Ok(()))) = has_spoken {
+                        Box::pin(converse(stream, &connection, router, self.patience, shutdown)).await;
+                    }
+                };
+                connection.unless_evicted(serving).await;
             });
         }
         drop(self.listener);
