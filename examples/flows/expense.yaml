@@ -7,6 +7,7 @@ form:
   spent_on: {type: date, label: Date of the expense}
   receipt: {type: file, label: Receipt}
   note: {type: text, minor: true, label: Note}
+summary: [amount, category, spent_on]
 steps:
   - choose:
       id: sanity

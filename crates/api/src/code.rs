@@ -16,7 +16,7 @@ pub enum ProblemCode {
     StaleVersion,
     TooManyRequests,
     Unavailable,
-    /// Only in the console: signing in to it is not set up.
+    /// Uploads, or signing in to the console, are not set up.
     NotConfigured,
     /// Only in the console: a command is queued, and has no answer yet.
     Pending,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::{InstanceView, Open, names};
+use super::{FileView, InstanceView, Open, names};
 use crate::Problem;
 
 /// JSON exactly as it was sent, so that no number is rounded on its way to the engine.
@@ -59,6 +59,9 @@ pub struct Act {
     pub keep_approvals: bool,
     #[serde(default)]
     pub force: bool,
+    /// Uploaded files that go with the comment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<FileView>,
 }
 
 impl Act {
@@ -77,6 +80,7 @@ impl Act {
             forward_mode: None,
             keep_approvals: false,
             force: false,
+            attachments: Vec::new(),
         }
     }
 }

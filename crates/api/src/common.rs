@@ -63,6 +63,7 @@ impl<T> Page<T> {
 pub struct Limit(u16);
 
 impl Limit {
+    pub const ONE: Self = Self(1);
     pub const MAX: Self = Self(200);
 
     pub fn get(self) -> u16 {

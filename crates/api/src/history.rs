@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{DecisionRecord, Moment, Open, Person, StepStatus, names};
+use super::{DecisionRecord, FileView, Moment, Open, Person, StepStatus, names};
 
 /// A command that took effect, or something that the engine then did of its own accord.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -21,6 +21,8 @@ pub struct HistoryRecord {
     pub task_id: Option<i32>,
     pub step: Option<String>,
     pub comment: Option<String>,
+    #[serde(default)]
+    pub attachments: Vec<FileView>,
     pub form_revision: i32,
     #[schema(value_type = names::RiskLevel)]
     pub risk_level: Open<RiskLevel>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Heading, LeftWaiting, Limit, Moment, Person, StuckTask, TaskBrief, names};
+use super::{Heading, LeftWaiting, Limit, Moment, Person, StepView, StuckTask, TaskBrief, names};
 
 /// A line of a list.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -13,7 +13,7 @@ use super::{Heading, LeftWaiting, Limit, Moment, Person, StuckTask, TaskBrief, n
 pub struct Summary {
     #[serde(flatten)]
     pub heading: Heading,
-    /// The first few short fields of the form.
+    /// The fields of the flow's `summary`, or else the first few short ones.
     pub highlights: Vec<Highlight>,
     /// Up to ten of the people who could act now.
     pub waiting_on: Vec<Person>,
@@ -25,6 +25,9 @@ pub struct Summary {
     /// Only in the list of tasks that stayed with someone who is away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_waiting: Option<LeftWaiting>,
+    /// Only in the lists of `suspended` and `failed` requests, unless an admin suspended it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub halted_step: Option<StepView>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -47,7 +50,7 @@ pub struct Search {
     pub business_key: Option<String>,
     pub started_from: Option<Moment>,
     pub started_before: Option<Moment>,
-    /// Part of the title or business key, or the whole ID. Forms are never searched.
+    /// Words from the title, the business key or the initiator's name; or the whole ID. Forms are never searched.
     pub q: Option<String>,
     /// The `next` of the page before.
     pub cursor: Option<String>,
@@ -73,7 +76,7 @@ pub struct InboxQuery {
     #[param(inline)]
     pub which: InboxBox,
     pub flow: Option<String>,
-    /// Part of the title or business key, or the whole ID.
+    /// Words from the title, the business key or the initiator's name; or the whole ID.
     pub q: Option<String>,
     /// The `next` of the page before.
     pub cursor: Option<String>,

@@ -1,6 +1,9 @@
 //! Why a request was not carried out, as in RFC 9457.
 
-use std::fmt::{self, Display};
+use std::{
+    collections::BTreeMap,
+    fmt::{self, Display},
+};
 
 use axum::{
     http::{HeaderValue, StatusCode, header},
@@ -44,9 +47,15 @@ pub struct Problem {
     /// The field, parameter or header at fault, such as `form.items[2].price`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
+    /// What `detail` says, for programs that word it themselves. For a form, each faulty field and its flaw.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = BTreeMap<String, String>)]
+    #[expect(clippy::box_collection, reason = "most functions can return a problem, so it must be small")]
+    pub arguments: Box<BTreeMap<String, String>>,
     /// What is wrong in an uploaded file.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub problems: Vec<FileProblem>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(value_type = Vec<FileProblem>)]
+    pub problems: Box<[FileProblem]>,
 }
 
 /// Lines and columns count from 1.
@@ -67,7 +76,8 @@ impl Problem {
             code: code.into(),
             detail: detail.to_string(),
             field: None,
-            problems: Vec::new(),
+            arguments: Box::default(),
+            problems: Box::default(),
         }
     }
 
@@ -115,6 +125,16 @@ impl Problem {
         Self { field: Some(field.into()), ..self }
     }
 
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.arguments.insert(name.into(), value.to_string());
+        self
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&str> {
+        self.arguments.get(name).map(String::as_str)
+    }
+
     /// Calls the field at fault what the caller called it, where the command has another name for it.
     pub fn renaming(self, inner: &str, outer: &str) -> Self {
         if self.field.as_deref() != Some(inner) {
@@ -133,8 +153,9 @@ impl Display for Problem {
 impl std::error::Error for Problem {}
 
 impl From<Refusal> for Problem {
-    fn from(Refusal { code, message, field }: Refusal) -> Self {
-        let problem = Self { field, ..Self::new(status_of(code), code, message) };
+    fn from(Refusal { code, message, field, arguments }: Refusal) -> Self {
+        let arguments = Box::new(arguments.into_iter().map(|it| (it.name, it.value)).collect());
+        let problem = Self { field, arguments, ..Self::new(status_of(code), code, message) };
         SPELLINGS.iter().fold(problem, |problem, (avro, json)| problem.renaming(avro, json))
     }
 }

@@ -2,8 +2,9 @@
 
 use huiqian_domain::{
     fields::Object,
-    flow::StepKind,
+    flow::{People, StepKind},
     instance::{StepOutcome, Vote},
+    refusal::Refusal,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -42,6 +43,9 @@ pub struct StepView {
     pub decisions: Vec<DecisionRecord>,
     /// Why it is SHORT or FAILED.
     pub problem: Option<String>,
+    /// Why it could not begin, for pages that word it themselves.
+    #[serde(skip)]
+    pub refusal: Option<Refusal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]
@@ -164,6 +168,9 @@ pub struct DecisionRecord {
     pub result: Value,
     /// It read something that is hidden from the caller, so `read` is empty and `result` null.
     pub withheld: bool,
+    /// The rule, if it finds people, for pages that word it themselves.
+    #[serde(skip)]
+    pub people: Option<People>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]

@@ -54,7 +54,10 @@ pub async fn hand_over(
     let directory = &admin.catalog.directory;
     let ineligible = |field, what| Code::IneligibleUser.because(format!("`{field}` is not {what}.")).at(field);
     directory.user(&from).ok_or_else(|| ineligible("from", "in the directory"))?;
-    directory.active_user(&to).filter(|_| to != from).ok_or_else(|| ineligible("to", "another, active user"))?;
+    directory
+        .active_user(&to)
+        .filter(|_| to != from)
+        .ok_or_else(|| ineligible("to", "another, active user").with("cause", "not_another"))?;
     if reason.trim().is_empty() {
         return Err(Code::ReasonRequired.because("A handover needs a `reason`.").at("reason").into());
     }

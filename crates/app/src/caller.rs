@@ -85,7 +85,9 @@ impl Caller {
     }
 
     pub fn person(&self, id: &str) -> Person {
-        let name = self.catalog.directory.user(id).and_then(|user| user.name.as_deref());
+        let is_our_own = UserId::TIMER.as_str() == id || UserId::DIRECTORY.as_str() == id;
+        let name =
+            self.catalog.directory.user(id).and_then(|user| user.name.as_deref()).or(is_our_own.then_some("Huiqian"));
         Person { id: id.into(), name: name.unwrap_or(id).into() }
     }
 

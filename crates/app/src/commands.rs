@@ -116,10 +116,15 @@ pub async fn poll(
         .map_or_else(|| Ok(pending(id, command)), |(_, answer)| receipt(answer))
 }
 
-/// Whether the caller's action under this key has had its answer.
-pub async fn is_answered(gateway: &Gateway, caller: &Caller, id: &str, key: &IdempotencyKey) -> Result<bool, Problem> {
+/// The answer to the caller's action under this key, if it has had one.
+pub async fn answer_to(
+    gateway: &Gateway,
+    caller: &Caller,
+    id: &str,
+    key: &IdempotencyKey,
+) -> Result<Option<Answer>, Problem> {
     let (id, command) = (id.into(), key.derive(caller, "command").into());
-    Ok(gateway.db(async |db| history::answer(db, &caller.tenant, &id, &command).await).await?.is_some())
+    Ok(gateway.db(async |db| history::answer(db, &caller.tenant, &id, &command).await).await?.map(|(_, answer)| answer))
 }
 
 async fn carry_out(
@@ -180,6 +185,7 @@ pub(super) fn act_command(caller: &Caller, id: InstanceId, input: Act, command_i
         forward_mode: input.forward_mode,
         keep_approvals: input.keep_approvals,
         force: input.force,
+        attachments: input.attachments.into_iter().map(Into::into).collect(),
         ..Command::new(command_id, id, input.action, caller.id().clone())
     }
 }
@@ -189,7 +195,8 @@ pub(super) fn receipt(answer: Answer) -> Result<Receipt, Problem> {
         let (name, message) = (answer.code.unwrap_or_default(), answer.message.unwrap_or_default());
         // A newer processor may refuse with a code that this version does not know.
         let known = name.parse().ok();
-        let refusal = Refusal { code: known.unwrap_or(Code::InvalidCommand), message, field: answer.field };
+        let (field, arguments) = (answer.field, answer.arguments);
+        let refusal = Refusal { code: known.unwrap_or(Code::InvalidCommand), message, field, arguments };
         let code = known.map_or_else(|| ProblemCode::Newer(name.into()), ProblemCode::Refusal);
         return Err(Problem { code, ..refusal.into() });
     }

@@ -8,6 +8,7 @@
 //! command on Kafka.
 
 pub mod admission;
+pub mod attachments;
 pub mod batches;
 pub mod calendars;
 mod caller;
@@ -15,6 +16,7 @@ mod command_sender;
 pub mod commands;
 pub mod deliveries;
 pub mod directory;
+pub mod drafts;
 pub mod dry_runs;
 mod editing;
 pub mod fault;
@@ -40,6 +42,7 @@ use tokio::sync::Semaphore;
 
 use self::command_sender::CommandSender;
 use crate::{
+    attachments::Bucket,
     sign_in::SignIn,
     turns::{TenantQueues, Turns},
 };
@@ -55,6 +58,7 @@ struct Shared {
     catalogs: Catalogs,
     lookups: lookups::Lookups,
     sign_in: SignIn,
+    bucket: Option<Bucket>,
     command_sender: CommandSender,
     heavy: heavy::Queues,
     edits: Semaphore,
@@ -67,7 +71,7 @@ struct Shared {
 }
 
 impl Gateway {
-    pub fn new(bus: Bus, pool: &PgPool, sign_in: SignIn) -> anyhow::Result<Self> {
+    pub fn new(bus: Bus, pool: &PgPool, sign_in: SignIn, bucket: Option<Bucket>) -> anyhow::Result<Self> {
         let pool = huiqian_store::listings::pool_like(pool);
         let command_sender = CommandSender::start(bus, pool.clone())?;
         let edits = Semaphore::new(editing::EDITS_AT_ONCE);
@@ -76,6 +80,7 @@ impl Gateway {
             catalogs: Catalogs::default(),
             lookups: Default::default(),
             sign_in,
+            bucket,
             command_sender,
             heavy: heavy::Queues::default(),
             edits,

@@ -5,9 +5,10 @@ use huiqian_api::{
     Paging, Problem, Search, Summary,
 };
 use huiqian_domain::{
-    command::check_id,
+    command::{check_id, check_text},
     ids::TaskId,
     instance::{Instance, Task},
+    limits,
     status::InstanceStatus,
     time::Time,
 };
@@ -29,7 +30,7 @@ pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Resu
         business_key: term("businessKey", &search.business_key)?,
         started_from: search.started_from.map(Time::from),
         started_before: search.started_before.map(Time::from),
-        text: term("q", &search.q)?.map(str::trim),
+        text: words(&search.q)?,
         ..caller.filter()
     };
     page(gateway, caller, List::search(&caller.tenant, filter), &search.cursor, search.limit, plain_line).await
@@ -42,7 +43,7 @@ pub async fn inbox(gateway: &Gateway, caller: &Caller, query: &InboxQuery) -> Re
         InboxBox::Started => Source::Started,
         InboxBox::Copied => Source::Copied,
     };
-    let (flow, text) = (term("flow", &query.flow)?, term("q", &query.q)?.map(str::trim));
+    let (flow, text) = (term("flow", &query.flow)?, words(&query.q)?);
     let list = List {
         tenant: &caller.tenant,
         source,
@@ -73,7 +74,11 @@ pub async fn attention(gateway: &Gateway, admin: &Admin, query: &AttentionQuery)
         AttentionKind::Abandoned => Source::Abandoned,
     };
     let list = List { tenant: &admin.tenant, source: source_of(query.kind), person: "", filter: Filter::default() };
-    let line = if query.kind == AttentionKind::Abandoned { stuck_line } else { plain_line };
+    let line = match query.kind {
+        AttentionKind::Suspended | AttentionKind::Failed => halted_line,
+        AttentionKind::Overdue => plain_line,
+        AttentionKind::Abandoned => stuck_line,
+    };
     let Page { items, next } = page(gateway, admin, list, &query.cursor, query.limit, line).await?;
     let all = [AttentionKind::Suspended, AttentionKind::Failed, AttentionKind::Overdue, AttentionKind::Abandoned];
     let all = all.map(|kind| (source_of(kind), COUNT_CAP));
@@ -124,6 +129,10 @@ fn plain_line(reading: &Reading<'_>, task: Option<&Task>) -> Option<Summary> {
     Some(reading.summary(task))
 }
 
+fn halted_line(reading: &Reading<'_>, task: Option<&Task>) -> Option<Summary> {
+    Some(Summary { halted_step: reading.halted_step(), ..reading.summary(task) })
+}
+
 fn stuck_line(reading: &Reading<'_>, task: Option<&Task>) -> Option<Summary> {
     let stuck = reading.stuck().into_iter().find(|stuck| task.is_some_and(|task| task.id.0 == stuck.task_id));
     Some(Summary { stuck, ..reading.summary(task) })
@@ -134,6 +143,11 @@ fn term<'a>(name: &str, value: &'a Option<String>) -> Result<Option<&'a str>, Pr
     let value = value.as_deref().filter(|value| !value.is_empty());
     value.map(|value| check_id(name, value)).transpose()?;
     Ok(value)
+}
+
+fn words(q: &Option<String>) -> Result<Option<&str>, Problem> {
+    check_text("q", q.as_deref(), limits::TITLE_BYTES)?;
+    Ok(q.as_deref().map(str::trim).filter(|words| !words.is_empty()))
 }
 
 async fn page(

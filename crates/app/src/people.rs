@@ -4,7 +4,7 @@ use huiqian_api::{AwayInput, AwayView, DepartmentView, DirectorySearch, Page, Pe
 use huiqian_domain::{
     command::check_text,
     directory::{
-        Away, Directory, Permission, User,
+        Away, Department, Directory, Permission, User,
         away::{Edge, Fault},
     },
     instance::Grant,
@@ -15,6 +15,7 @@ use super::{Caller, Gateway};
 
 /// A search among so few holds nobody up, and should not wait behind those of a large company.
 const FEW_TO_SEARCH: usize = 1_000;
+const WORDS: usize = 8;
 
 /// Active people, as a picker shows them. Only an admin's search reads e-mail addresses, or it would give them away.
 pub async fn search(gateway: &Gateway, caller: &Caller, search: DirectorySearch) -> Result<Page<PersonView>, Problem> {
@@ -48,19 +49,23 @@ fn best_people(caller: &Caller, search: &DirectorySearch) -> Result<Page<PersonV
     let people = caller.catalog.directory.users().filter(|user| user.active || (is_admin && search.leavers));
     let people =
         people.map(|user| (user, [Some(&*user.id), user.name.as_deref(), user.email.as_deref().filter(|_| is_admin)]));
-    best(search, people, |user| person_view(caller, user))
+    let department = |user: &&User| Some(department_view(caller, user.department.as_ref()?).name);
+    best(search, people, department, |user| person_view(caller, user))
 }
 
 fn best_departments(caller: &Caller, search: &DirectorySearch) -> Result<Page<DepartmentView>, Problem> {
     let departments = caller.catalog.directory.departments().map(|it| (it, [Some(&*it.id), it.name.as_deref(), None]));
-    best(search, departments, |department| department_view(caller, &department.id))
+    let parent = |it: &&Department| Some(department_view(caller, it.parent.as_ref()?).name);
+    best(search, departments, parent, |department| department_view(caller, &department.id))
 }
 
 /// One page of the items whose texts, of which the first is the ID, have the query in them. Whole matches come first,
-/// then beginnings, so that `ann` finds Ann before Joanna.
+/// then beginnings, so that `ann` finds Ann before Joanna. Last come those with each of its words in a text or in the
+/// name of the `place` where they are, so that `wang sales` tells namesakes apart.
 fn best<'a, T, V>(
     DirectorySearch { q, cursor, limit, leavers: _ }: &DirectorySearch,
     items: impl Iterator<Item = (T, [Option<&'a str>; 3])>,
+    place: impl Fn(&T) -> Option<String>,
     view: impl Fn(T) -> V,
 ) -> Result<Page<V>, Problem> {
     let read_cursor = |cursor| {
@@ -72,8 +77,16 @@ fn best<'a, T, V>(
         let text = text.to_lowercase();
         [text == query, text.starts_with(&query), text.contains(&query)].into_iter().position(|fits| fits)
     };
-    let placed = items
-        .filter_map(|(item, texts)| Some(((texts.into_iter().flatten().filter_map(rank).min()?, texts[0]?), item)));
+    let words: Vec<_> = query.splitn(WORDS, char::is_whitespace).collect();
+    let has_every_word = |item: &T, texts: [Option<&str>; 3]| {
+        let all =
+            texts.into_iter().chain([place(item).as_deref()]).flatten().collect::<Vec<_>>().join(" ").to_lowercase();
+        words.iter().all(|word| all.contains(word))
+    };
+    let placed = items.filter_map(|(item, texts)| {
+        let by_words = || (words.len() > 1 && has_every_word(&item, texts)).then_some(3);
+        Some(((texts.into_iter().flatten().filter_map(rank).min().or_else(by_words)?, texts[0]?), item))
+    });
     let mut found: Vec<_> = placed.filter(|(position, _)| Some(*position) > after).collect();
     let (limit, mut next) = (usize::from(limit.get()), None);
     if found.len() > limit {
@@ -85,17 +98,14 @@ fn best<'a, T, V>(
     Ok(Page { items: found.into_iter().map(|(_, item)| view(item)).collect(), next })
 }
 
-/// Whom someone meant by typing `text`. Part of a name is never enough: the wrong person could be asked.
-pub fn user_called<'a>(caller: &'a Caller, text: &'a str) -> Option<&'a str> {
-    let directory = &caller.catalog.directory;
-    let active = directory.users().filter(|user| user.active).map(|user| (&*user.id, user.name.as_deref()));
-    directory.user(text).map(|_| text).or_else(|| only_one_called(text, active))
+/// Whom someone meant by typing `text`, which is nobody's ID. Part of a name is never enough: the wrong person could be asked.
+pub fn user_called<'a>(caller: &'a Caller, text: &str) -> Option<&'a str> {
+    let active = caller.catalog.directory.users().filter(|user| user.active);
+    only_one_called(text, active.map(|user| (&*user.id, user.name.as_deref())))
 }
 
-pub fn department_called<'a>(caller: &'a Caller, text: &'a str) -> Option<&'a str> {
-    let directory = &caller.catalog.directory;
-    let all = directory.departments().map(|department| (&*department.id, department.name.as_deref()));
-    directory.department(text).map(|_| text).or_else(|| only_one_called(text, all))
+pub fn department_called<'a>(caller: &'a Caller, text: &str) -> Option<&'a str> {
+    only_one_called(text, caller.catalog.directory.departments().map(|it| (&*it.id, it.name.as_deref())))
 }
 
 fn only_one_called<'a>(text: &str, all: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Option<&'a str> {
@@ -138,12 +148,17 @@ pub async fn set_away(
 }
 
 fn require_person(directory: &Directory, id: &str) -> Result<(), Problem> {
-    let fault = match directory.active_user(id) {
-        None => "is not an active user",
-        Some(user) if user.is_system() => "is a system's account, and tasks are for people",
+    let (fault, cause) = match directory.active_user(id) {
+        None => ("is not an active user", "inactive"),
+        Some(user) if user.is_system() => ("is a system's account, and tasks are for people", "system"),
         Some(_) => return Ok(()),
     };
-    Err(Code::IneligibleUser.because(format!("`{id:.128}` {fault}.")).at("to").into())
+    Err(Code::IneligibleUser
+        .because(format!("`{id:.128}` {fault}."))
+        .at("to")
+        .with("cause", cause)
+        .with("person", format!("{id:.128}"))
+        .into())
 }
 
 /// What a rule rests on, unless it is the caller's own.
@@ -170,13 +185,16 @@ fn read_away(caller: &Caller, of: &User, AwayInput { to, from, until, reason }: 
         grant: grant_for(caller, of, reason.as_deref())?,
     };
     away.check(&of.id).map_err(|fault| {
-        Problem::invalid(fault).at(match fault {
-            Fault::OwnStandIn => "to",
-            Fault::EndsFirst => "until",
-        })
+        let (field, cause) = match fault {
+            Fault::OwnStandIn => ("to", "own_stand_in"),
+            Fault::EndsFirst => ("until", "ends_first"),
+        };
+        Problem::invalid(fault).at(field).with("cause", cause)
     })?;
     if away.until.is_some_and(|until| until <= caller.now) {
-        return Err(Problem::invalid("`until` has passed, so the rule would never apply.").at("until"));
+        return Err(Problem::invalid("`until` has passed, so the rule would never apply.")
+            .at("until")
+            .with("cause", "ended"));
     }
     Ok(away)
 }

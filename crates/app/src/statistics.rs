@@ -1,17 +1,26 @@
 //! How many requests there are, how they end, and where they wait.
 
-use std::collections::HashMap;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
 
 use huiqian_api::Problem;
-use huiqian_domain::{history::Change, instance::StepOutcome, status::InstanceStatus, time::Time};
-use huiqian_store::statistics;
+use huiqian_domain::{
+    flow::StepIx,
+    history::{Change, Entry},
+    status::InstanceStatus,
+    time::Time,
+};
+use huiqian_store::statistics::{self, StoredHistory};
 use jiff::SignedDuration;
 use strum::IntoEnumIterator;
 
 use super::{Admin, Gateway};
 
-const SAMPLE_INSTANCES: u16 = 200;
-const SAMPLE_ENTRIES: usize = 10_000;
+const HISTORIES_AT_ONCE: usize = 25;
+/// A sample of histories that are larger than this on average ends early.
+const BYTES_OF_A_USUAL_HISTORY: usize = 16 << 10;
 
 /// For each status, how many of the requests that were started between each of `edges` and the next have it now.
 pub async fn volume(
@@ -31,54 +40,109 @@ pub async fn volume(
 }
 
 pub struct StepTimes {
-    /// How many requests were looked at.
+    /// How many requests were looked at, and of how many.
     pub sample: usize,
+    pub population: usize,
+    /// Slowest first.
     pub steps: Vec<StepTime>,
 }
 
 pub struct StepTime {
     pub name: String,
     pub visits: usize,
+    /// Those of the visits that have not ended, and count with their time so far.
+    pub waiting: usize,
     pub median: SignedDuration,
     pub ninetieth_percentile: SignedDuration,
 }
 
-/// From entering each step that waits for someone to its decision, in a flow's latest requests. Slowest first.
-pub async fn step_times(gateway: &Gateway, admin: &Admin, key: &str, since: Time) -> Result<StepTimes, Problem> {
-    let statuses: Vec<_> = InstanceStatus::iter().collect();
-    let limits = (SAMPLE_INSTANCES, SAMPLE_ENTRIES);
-    let histories =
-        gateway.db(async |db| statistics::histories(db, &admin.tenant, key, (&statuses, since), limits).await).await?;
-    let mut spent = HashMap::<&str, (&str, Vec<SignedDuration>)>::new();
-    for (version, entries) in &histories {
-        let Some(flow) = admin.catalog.flow(key, *version) else { continue };
-        let mut entered = HashMap::new();
-        for (entry, change) in entries.iter().flat_map(|entry| entry.changes.iter().map(move |change| (entry, change)))
-        {
-            if let Change::StepEntered { step, .. } | Change::StepReopened { step } = change {
-                entered.insert(*step, entry);
-            } else if let Change::StepLeft { step, outcome } = change
-                && matches!(outcome, StepOutcome::Passed | StepOutcome::Rejected | StepOutcome::Dissented)
-                && let Some(start) = entered.remove(step).filter(|start| start.version != entry.version)
-                && let step = &flow[*step]
-                && step.branches().is_empty()
-            {
-                let name = step.name.as_deref().unwrap_or(&step.id);
-                spent.entry(&step.id).or_insert((name, Vec::new())).1.push(entry.at.since(start.at));
+/// The time from entering each step that waits for someone to leaving it, whichever way. It covers the requests that were
+/// started since a time, and older ones that are still open. Of more than `most`, it takes an even sample.
+pub async fn step_times(
+    gateway: &Gateway,
+    admin: &Admin,
+    key: &str,
+    since: Time,
+    most: usize,
+) -> Result<StepTimes, Problem> {
+    let drawn = gateway.db(async |db| statistics::sample(db, &admin.tenant, key, since, most).await).await?;
+    let (mut spent, mut sample, mut bytes) = (BTreeMap::<_, (String, Vec<_>)>::new(), 0, 0);
+    for some in drawn.instances.chunks(HISTORIES_AT_ONCE) {
+        let turn = gateway.0.long_histories.take(&admin.tenant).await;
+        let histories = gateway.db(async |db| statistics::histories(db, some).await).await?;
+        sample += histories.len();
+        bytes += histories.iter().map(StoredHistory::bytes).sum::<usize>();
+        let now = admin.now;
+        let read = move || Vec::from_iter(histories.iter().map(|it| (it.flow_version, stays(&it.entries(), now))));
+        for (version, stays) in turn.run(read).await? {
+            let Some(flow) = admin.catalog.flow(key, version) else { continue };
+            for stay in stays.into_iter().filter(|stay| flow[stay.step].branches().is_empty()) {
+                let step = &flow[stay.step];
+                let name = || step.name.as_deref().unwrap_or(&step.id).into();
+                spent.entry(&step.id).or_insert_with(|| (name(), Vec::new())).1.push(stay);
             }
         }
-    }
-    let summarise = |(name, mut times): (&str, Vec<SignedDuration>)| {
-        times.sort_unstable();
-        let percentile = |share: usize| times[(times.len() * share).div_ceil(100) - 1];
-        StepTime {
-            name: name.into(),
-            visits: times.len(),
-            median: percentile(50),
-            ninetieth_percentile: percentile(90),
+        if bytes > most * BYTES_OF_A_USUAL_HISTORY {
+            break;
         }
-    };
-    let mut steps: Vec<_> = spent.into_values().map(summarise).collect();
-    steps.sort_by(|a, b| (b.median, &a.name).cmp(&(a.median, &b.name)));
-    Ok(StepTimes { sample: histories.len(), steps })
+    }
+    let mut steps: Vec<_> = spent.into_values().map(|(name, stays)| StepTime::of(name, stays)).collect();
+    steps.sort_by_key(|step| Reverse(step.median));
+    Ok(StepTimes { sample, population: drawn.population as usize, steps })
+}
+
+/// One visit to a step.
+struct Stay {
+    step: StepIx,
+    time: SignedDuration,
+    is_over: bool,
+}
+
+/// Not those that began and ended with one command, for which nobody waited.
+fn stays(entries: &[Entry], now: Time) -> Vec<Stay> {
+    let (mut entered, mut stays) = (HashMap::new(), Vec::new());
+    for (entry, change) in entries.iter().flat_map(|entry| entry.changes.iter().map(move |change| (entry, change))) {
+        let left = if let Change::StepEntered { step, .. } | Change::StepReopened { step } = change {
+            entered.entry(*step).or_insert(entry);
+            continue;
+        } else if let Change::StepLeft { step, .. } | Change::StepUndone { step, .. } = change {
+            Vec::from_iter(entered.remove_entry(step))
+        } else if matches!(change, Change::StatusChanged(status) if status.is_final()) {
+            entered.drain().collect()
+        } else {
+            continue;
+        };
+        let waited = left.into_iter().filter(|(_, start)| start.version != entry.version);
+        stays.extend(waited.map(|(step, start)| Stay { step, time: entry.at.since(start.at), is_over: true }));
+    }
+    stays.extend(entered.into_iter().map(|(step, start)| Stay { step, time: now.since(start.at), is_over: false }));
+    stays
+}
+
+impl StepTime {
+    fn of(name: String, mut stays: Vec<Stay>) -> Self {
+        stays.sort_unstable_by_key(|stay| stay.time);
+        let visits = stays.len();
+        Self {
+            name,
+            visits,
+            waiting: stays.iter().filter(|stay| !stay.is_over).count(),
+            median: (stays[(visits - 1) / 2].time + stays[visits / 2].time) / 2,
+            ninetieth_percentile: stays[(visits * 9).div_ceil(10) - 1].time,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_of_an_even_number_lies_between_the_middle_two() {
+        let median = |hours: &[i64]| {
+            let stay = |hours: &i64| Stay { step: StepIx(0), time: SignedDuration::from_hours(*hours), is_over: true };
+            StepTime::of(String::new(), hours.iter().map(stay).collect()).median.as_hours()
+        };
+        assert_eq!([median(&[19, 1]), median(&[7]), median(&[19, 1, 4])], [10, 7, 4]);
+    }
 }

@@ -30,6 +30,6 @@ pub async fn read(
 }
 
 pub fn too_large(limit: usize) -> Problem {
-    let detail = format!("The body is over the limit of {} KiB.", limit / 1024);
-    Problem::new(StatusCode::PAYLOAD_TOO_LARGE, Code::LimitExceeded, detail)
+    let size = if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{} KiB", limit >> 10) };
+    Problem::new(StatusCode::PAYLOAD_TOO_LARGE, Code::LimitExceeded, format!("The body is over the limit of {size}."))
 }

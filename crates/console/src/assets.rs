@@ -1,4 +1,4 @@
-//! The style sheet, the script and the icon, which are in the binary.
+//! The style sheet, the scripts and the icon, which are in the binary.
 
 use std::sync::LazyLock;
 
@@ -11,9 +11,14 @@ const STYLE: &str = concat!(
     include_str!("assets/pages.css"),
     include_str!("assets/diagram.css"),
 );
-const FILES: [(&str, &str, &str); 3] = [
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const FILES: [(&str, &str, &str); 7] = [
     ("console.css", "text/css; charset=utf-8", STYLE),
-    ("console.js", "text/javascript; charset=utf-8", include_str!("assets/console.js")),
+    ("console.js", SCRIPT, include_str!("assets/console.js")),
+    ("dom.js", SCRIPT, include_str!("assets/dom.js")),
+    ("drafts.js", SCRIPT, include_str!("assets/drafts.js")),
+    ("pickers.js", SCRIPT, include_str!("assets/pickers.js")),
+    ("uploads.js", SCRIPT, include_str!("assets/uploads.js")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
 ];
 
@@ -22,6 +27,11 @@ static EDITION: LazyLock<String> = LazyLock::new(|| digest(&FILES.map(|(.., body
 
 pub fn path(name: &str) -> String {
     format!("/assets/{}/{name}", *EDITION)
+}
+
+/// So that a browser asks for them all at once.
+pub fn scripts() -> impl Iterator<Item = String> {
+    FILES.into_iter().filter(|(_, kind, _)| *kind == SCRIPT).map(|(name, ..)| path(name))
 }
 
 pub fn routes() -> Router<Gateway> {

@@ -12,7 +12,9 @@ use maud::{Markup, html};
 use super::{
     fields::plain,
     session::Visitor,
+    text::t,
     widgets::{Tone, person, status_tag, tag},
+    words::conditions::{condition, in_words},
 };
 
 /// In one box. A step may have a thousand.
@@ -33,16 +35,16 @@ pub fn diagram(v: &Visitor, flow: &Flow, instance: Option<&InstanceView>) -> Mar
         instance.is_some_and(|it| it.waiting_on.iter().any(|waiting| waiting.step == StepId::INITIATOR.as_str()));
     let ended = instance.and_then(|it| it.heading.status.known()).filter(|status| status.is_final());
     html! {
-        .diagram tabindex="0" role="group" aria-label=(v.t("Flow diagram", "流程图")) { ol.sequence {
+        .diagram tabindex="0" role="group" aria-label=(v.t("diagram")) { ol.sequence {
             li.reached[instance.is_some()] { .terminal aria-current=[is_back.then_some("step")] {
                 @if let Some(instance) = instance {
                     (person(&instance.heading.initiator))
-                } @else { (v.t("Submitted", "提交")) }
-                @if is_back { (tag(Tone::Active, v.t("To resubmit", "待重新提交"))) }
+                } @else { (v.t("diagram-start")) }
+                @if is_back { (tag(Tone::Active, v.t("diagram-resubmit"))) }
             } }
             (Diagram { v, flow, steps, tasks }.sequence(&flow.root))
             li.reached[ended.is_some()] { .terminal {
-                @if let Some(status) = ended { (status_tag(v, status)) } @else { (v.t("End", "结束")) }
+                @if let Some(status) = ended { (status_tag(v, status)) } @else { (v.t("diagram-end")) }
             } }
         } }
     }
@@ -65,16 +67,16 @@ impl Diagram<'_> {
 
     fn block(&self, step: &Step, state: Option<&StepView>) -> Markup {
         let (v, is_choice) = (self.v, matches!(step.kind, StepKind::Choose(_)));
-        let kind = if is_choice { v.t("Condition", "条件分支") } else { v.t("At the same time", "并行") };
+        let kind = if is_choice { v.t("diagram-choice") } else { v.t("diagram-parallel") };
         let is_taken = |index: usize| state.and_then(|state| state.branches.get(index)).is_some_and(|it| it.taken);
         let is_decided = (0..step.branches().len()).any(is_taken);
         let branch = |index: usize, branch: &Branch| {
             html! {
                 ol.sequence.taken[is_taken(index)].untaken[is_decided && !is_taken(index)] {
                     @if let Some(when) = &branch.when {
-                        li { code.when { (when.source()) } }
+                        li { .when { (condition(v, self.flow, when.source())) } }
                     } @else if is_choice {
-                        li { span.when { (v.t("otherwise", "其他情况")) } }
+                        li { span.when { (v.t("diagram-otherwise")) } }
                     }
                     (self.sequence(&branch.steps))
                 }
@@ -83,7 +85,7 @@ impl Diagram<'_> {
         html! {
             .gate {
                 (step.name.as_deref().unwrap_or(kind))
-                @if let Some(state) = state { (self.problem(state)) }
+                @if state.is_some_and(|it| it.status == StepStatus::Failed) { " " (tag(Tone::Bad, v.step_status(StepStatus::Failed).1)) }
             }
             .branches { @for (index, it) in step.branches().iter().enumerate() { (branch(index, it)) } }
         }
@@ -110,7 +112,7 @@ impl Diagram<'_> {
                     }
                 }
                 @if let Some(skip) = step.skip_when.as_ref().filter(|_| people.is_empty()) {
-                    p.about { (v.t("Skipped if ", "跳过条件：")) code { (skip.source()) } }
+                    p.about { (v.t("skipped-if")) " " (condition(v, self.flow, skip.source())) }
                 }
                 @if let Some(votes) = votes {
                     @let ids = votes.seats.iter().flat_map(|seat| &seat.task_ids);
@@ -122,7 +124,6 @@ impl Diagram<'_> {
                 } @else if !people.is_empty() {
                     ul { @for it in people.iter().take(PEOPLE_SHOWN) { li { (person(it)) } } (self.rest(people.len())) }
                 }
-                @if let Some(state) = state { (self.problem(state)) }
             }
         }
     }
@@ -141,32 +142,27 @@ impl Diagram<'_> {
 
     fn rest(&self, all: usize) -> Markup {
         let rest = all.saturating_sub(PEOPLE_SHOWN);
-        html! { @if rest > 0 { li.quiet { (self.v.t(format!("and {rest} more"), format!("另有 {rest} 人"))) } } }
-    }
-
-    fn problem(&self, state: &StepView) -> Markup {
-        html! { @if let Some(problem) = state.problem.as_ref().filter(|_| state.status == StepStatus::Failed) {
-            p.error lang="en" { (problem) }
-        } }
+        html! { @if rest > 0 { li.quiet { (t!(self.v, "and-more", count = rest)) } } }
     }
 }
 
 /// A rule that the engine applied, what it read, and what came of it.
-pub fn decision(v: &Visitor, record: &DecisionRecord) -> Markup {
+pub fn decision(v: &Visitor, flow: &Flow, record: &DecisionRecord) -> Markup {
     let ids = record.result.as_array().into_iter().flatten();
     let result = match record.kind.known() {
-        _ if record.withheld => v.t("(reads something hidden from you)", "（涉及您不可见的字段）").into(),
+        _ if record.withheld => v.t("rule-withheld").into(),
         Some(RuleKind::People) => v.list(ids.map(|id| v.caller.person(&plain(id)).name)),
         Some(RuleKind::Set) => format!("{} = {}", record.subject.as_deref().unwrap_or_default(), record.result),
-        Some(RuleKind::SkipWhen) if record.result == true => v.t("skipped", "跳过").into(),
-        Some(RuleKind::SkipWhen) => v.t("not skipped", "不跳过").into(),
-        Some(RuleKind::When) if record.result == true => v.t("yes", "成立").into(),
-        Some(RuleKind::When) => v.t("no", "不成立").into(),
+        Some(RuleKind::SkipWhen) if record.result == true => v.t("rule-skipped").into(),
+        Some(RuleKind::SkipWhen) => v.t("rule-not-skipped").into(),
+        Some(RuleKind::When) if record.result == true => v.t("rule-holds").into(),
+        Some(RuleKind::When) => v.t("rule-fails").into(),
         None => plain(&record.result),
     };
-    let read = record.read.iter().map(|(name, value)| format!("{name} = {:.120}", plain(value)));
+    let read = record.read.iter().map(|(name, value)| format!("{} = {:.120}", in_words(v, flow, name), plain(value)));
     html! {
-        code { (record.rule) } " → " bdi { (if result.is_empty() { v.t("nobody", "无人") } else { &result }) }
+        @match &record.people { Some(people) => (v.people(flow, people)), None => (condition(v, flow, &record.rule)) }
+        " → " bdi { (if result.is_empty() { v.t("nobody") } else { &result }) }
         @if !record.read.is_empty() { br; small { (v.list(read)) } }
     }
 }
@@ -176,14 +172,14 @@ pub fn about(v: &Visitor, flow: &Flow, step: &Step) -> String {
     let people = |rules: &[_]| v.list(rules.iter().take(PEOPLE_SHOWN).map(|rule| v.people(flow, rule)));
     match &step.kind {
         StepKind::Approve(human) => people(&human.by),
-        StepKind::Work(human) => format!("{}{}", v.t("Work for ", "办理："), people(&human.by)),
-        StepKind::Cc(rules) => format!("{}{}", v.t("Copy to ", "抄送："), people(rules)),
-        StepKind::Service(service) => format!("{}{}", v.t("System: ", "系统："), service.service_type),
+        StepKind::Work(human) => t!(v, "about-work", people = people(&human.by)),
+        StepKind::Cc(rules) => t!(v, "about-cc", people = people(rules)),
+        StepKind::Service(service) => t!(v, "about-service", name = &service.service_type),
         StepKind::Compute(set) => {
-            format!("{}{}", v.t("Works out ", "计算："), v.list(set.iter().map(|(name, _)| name)))
+            t!(v, "about-compute", names = v.list(set.iter().map(|(name, _)| name)))
         }
-        StepKind::Finish { approved: true } => v.t("Ends as approved", "结束并通过").into(),
-        StepKind::Finish { approved: false } => v.t("Ends as rejected", "结束并拒绝").into(),
+        StepKind::Finish { approved: true } => v.t("about-approved").into(),
+        StepKind::Finish { approved: false } => v.t("about-rejected").into(),
         StepKind::Choose(_) | StepKind::Parallel(_) => String::new(),
     }
 }

@@ -13,6 +13,7 @@ use super::{
     params::Params,
     session::Visitor,
     status_of,
+    text::{Language, t},
     view_settings::ViewSettings,
     widgets::{Icon, avatar, hidden},
 };
@@ -44,17 +45,17 @@ pub fn outside(v: &ViewSettings, title: &str, content: &Markup) -> Response {
 fn document(v: &ViewSettings, title: &str, bar: &Markup, content: &Markup) -> Response {
     let page = html! {
         (DOCTYPE)
-        html lang=(v.t("en", "zh-CN")) data-theme=(v.theme) data-zone=[v.zone.iana_name()] {
+        html lang=(v.t("language-tag")) data-theme=(v.theme) data-zone=[v.zone.iana_name()] {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) " · " (v.t("Huiqian", "会签")) }
+                title { (title) " · " (v.t("product")) }
                 link rel="icon" href=(assets::path("icon.svg"));
                 link rel="stylesheet" href=(assets::path("console.css"));
-                script type="module" src=(assets::path("console.js")) {}
+                @for script in assets::scripts() { script type="module" src=(script) {} }
             }
             body {
-                a.skip href="#main" { (v.t("Skip to the content", "跳到正文")) }
+                a.skip href="#main" { (v.t("skip-to-content")) }
                 header.bar { div { (bar) } }
                 main #main { (content) }
             }
@@ -66,7 +67,7 @@ fn document(v: &ViewSettings, title: &str, bar: &Markup, content: &Markup) -> Re
 fn brand(v: &ViewSettings) -> Markup {
     html! {
         a.brand href="/" {
-            img src=(assets::path("icon.svg")) alt=(v.t("Home", "首页")); span { (v.t("Huiqian", "会签")) }
+            img src=(assets::path("icon.svg")) alt=(v.t("home")); span { (v.t("product")) }
         }
     }
 }
@@ -76,26 +77,26 @@ fn bar(v: &Visitor, area: Area) -> Markup {
     let entry = |to, path, name| html! { a href=(path) aria-current=[(area == to).then_some("page")] { (name) } };
     html! {
         (brand(v))
-        nav aria-label=(v.t("Main", "主导航")) {
-            (entry(Area::Inbox, "/", v.t("Inbox", "审批中心")))
-            (entry(Area::Start, "/new", v.t("New request", "发起申请")))
+        nav aria-label=(v.t("main-navigation")) {
+            (entry(Area::Inbox, "/", v.t("inbox")))
+            (entry(Area::Start, "/new", v.t("new-request")))
             @if v.has(Permission::Admin) {
-                (entry(Area::Admin, "/admin", v.t("Admin", "管理")))
+                (entry(Area::Admin, "/admin", v.t("admin")))
             } @else if v.has(Permission::Audit) {
-                (entry(Area::Admin, "/instances", v.t("Audit", "审计")))
+                (entry(Area::Admin, "/instances", v.t("audit")))
             }
         }
         .spacer {}
         details.menu.account {
-            summary aria-label=(v.t("Account", "账户")) { (avatar(&me)) span.name { (me.name) } }
+            summary aria-label=(v.t("account")) { (avatar(&me)) span.name { (me.name) } }
             div {
                 strong { (me.name) }
-                a href="/away" { (v.t("My away rule", "我的代理设置")) }
+                a href="/away" { (v.t("away")) }
                 @if v.is_in_dev() {
-                    a href=(link("/sign-in", &[("next", &v.here)])) { (v.t("Switch person", "切换用户")) }
+                    a href=(link("/sign-in", &[("next", &v.here)])) { (v.t("switch-person")) }
                 }
                 (preferences(v, true))
-                form method="post" action="/sign-out" { button { (v.t("Sign out", "退出登录")) } }
+                form method="post" action="/sign-out" { button { (v.t("sign-out")) } }
             }
         }
     }
@@ -109,14 +110,13 @@ fn preferences(v: &ViewSettings, with_theme: bool) -> Markup {
         form.preferences method="post" action="/preferences" {
             (hidden("next", &v.here))
             .segments {
-                (choice("language", "en", v.t("en", "zh"), "English"))
-                (choice("language", "zh", v.t("en", "zh"), "中文"))
+                @for it in Language::ALL { (choice("language", it.code(), v.language.code(), it.plain("language-name"))) }
             }
             @if with_theme {
                 .segments {
-                    (choice("theme", "auto", v.theme, v.t("Auto", "自动")))
-                    (choice("theme", "light", v.theme, v.t("Light", "浅色")))
-                    (choice("theme", "dark", v.theme, v.t("Dark", "深色")))
+                    (choice("theme", "auto", v.theme, v.t("theme-auto")))
+                    (choice("theme", "light", v.theme, v.t("theme-light")))
+                    (choice("theme", "dark", v.theme, v.t("theme-dark")))
                 }
             }
         }
@@ -126,25 +126,28 @@ fn preferences(v: &ViewSettings, with_theme: bool) -> Markup {
 /// In place of acting on a form that was filled in under another name.
 pub fn anothers_form(v: &Visitor, form: &Params) -> Response {
     let me = v.caller.person(v.caller.id()).name;
-    let title = v.t(format!("You are now signed in as {me}"), format!("您当前的登录身份是{me}"));
+    let title = t!(v, "now-signed-in-as", name = &me);
     let content = html! {
         section.card.empty {
             (Icon::Alert)
             h1 { (title) }
-            p { (v.t(
-                "This form was filled in as someone else, so nothing has been done. To send it as them, sign in as them in another tab first.",
-                "此表单是以他人身份填写的，因此尚未处理。如需以原身份提交，请先在另一个标签页重新登录。",
-            )) }
-            form.buttons method="post" action=(v.here) {
-                @for (name, value) in form.pairs() { (hidden(name, value)) }
-                button.primary { (v.t("Send it again", "重新发送")) }
-                button name="author" value=(v.signature()) {
-                    (v.t(format!("Send it as {me}"), format!("以{me}的身份提交")))
-                }
-            }
+            p { (v.t("anothers-form")) }
+            (send_again(v, form, &html! { button name="author" value=(v.signature()) { (t!(v, "send-as", name = &me)) } }))
         }
     };
     (StatusCode::CONFLICT, document(v, &title, &bar(v, Area::Other), &content)).into_response()
+}
+
+/// Only where a form cannot be saved, or may yet take effect, does its POST end in a page. The script then has the browser
+/// forget that it was one.
+fn send_again(v: &ViewSettings, form: &Params, more: &Markup) -> Markup {
+    html! {
+        form.buttons method="post" action=(v.here) data-posted {
+            @for (name, value) in form.pairs() { (hidden(name, value)) }
+            button.primary { (v.t("send-again")) }
+            (more)
+        }
+    }
 }
 
 /// Where a form is, when a problem has taken the place of its page.
@@ -168,31 +171,24 @@ pub fn problem_page(v: &ViewSettings, visitor: Option<&Visitor>, problem: &Probl
     let is_signed_out = status == StatusCode::UNAUTHORIZED;
     let typed = if is_signed_out || problem.is_passing() { typed } else { Typed::Nothing };
     let sign_in_beside = html! { @if is_signed_out {
-        a.button href="/sign-in" target="_blank" { (v.t("Sign in, in a new tab", "在新标签页登录")) }
+        a.button href="/sign-in" target="_blank" { (v.t("sign-in-beside")) }
     } };
     let title = v.problem(problem);
     let content = html! {
         section.card.empty {
             (Icon::Alert)
             h1 { (title) }
-            p lang="en" { (problem.detail) }
+            (v.explanation(problem, visitor.map(|it| &it.caller), None))
             @if let Typed::Read(form) = typed {
-                p { (v.t("What you typed is kept on this page.", "您填写的内容仍保留在本页。")) }
-                form.buttons method="post" action=(v.here) {
-                    @for (name, value) in form.pairs() { (hidden(name, value)) }
-                    (sign_in_beside)
-                    button.primary { (v.t("Send it again", "重新发送")) }
-                }
+                p { (v.t("kept-on-page")) }
+                (send_again(v, form, &sign_in_beside))
             } @else if let Typed::Unread = typed {
-                p { (v.t(
-                    "Your browser has kept what you typed. Reload this page to send it again.",
-                    "浏览器已保留您填写的内容，刷新本页即可重新发送。",
-                )) }
+                p { (v.t("kept-by-browser")) }
                 (sign_in_beside)
-            } @else if visitor.is_none() && !problem.is_passing() {
-                a.button href="/sign-in" { (v.t("Sign in", "登录")) }
+            } @else if visitor.is_none() && !problem.is_passing() && status != StatusCode::NOT_FOUND {
+                a.button href="/sign-in" { (v.t("sign-in")) }
             } @else {
-                a.button href="/" { (v.t("Go to the inbox", "返回审批中心")) }
+                a.button href="/" { (v.t("go-to-inbox")) }
             }
         }
     };

@@ -2,7 +2,7 @@
 //!
 //! The gateway serves [`routes`] beside the API's. A request first passes `session`, which finds who is signed in and
 //! reads their form. The module of its page then calls the application layer, and `frame` puts the result in a document.
-//! No right is checked here: a page shows what the application layer gives it.
+//! A POST redirects, and leaves what was typed in `drafts`. No right is checked here: a page shows what the application layer gives it.
 //!
 //! Templates escape whatever is spliced into them, and no page splices anything unescaped.
 
@@ -11,9 +11,10 @@ mod assets;
 mod away;
 mod batch;
 mod diagram;
+mod drafts;
 mod fields;
+mod files;
 mod frame;
-mod hindrances;
 mod inbox;
 mod lists;
 mod params;
@@ -22,6 +23,7 @@ mod request;
 mod session;
 mod sign_in;
 mod start;
+mod text;
 mod view_settings;
 mod widgets;
 mod words;
@@ -49,15 +51,17 @@ const HEADERS: [(HeaderName, &str); 3] = [
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 pub fn routes(gateway: &Gateway) -> Router<Gateway> {
-    let areas =
-        [inbox::routes(), request::routes(), start::routes(), away::routes(), picker::routes(), admin::routes()];
-    let private = areas.into_iter().fold(Router::new(), Router::merge);
-    private
+    let pages = [inbox::routes(), request::routes(), start::routes(), away::routes(), admin::routes()];
+    let private = pages.into_iter().chain([drafts::routes(), files::routes(), picker::routes()]);
+    let no_such_page = async || ProblemPage::from(Problem::not_found("There is no such page."));
+    (private.fold(Router::new(), Router::merge))
         .route_layer(from_fn_with_state(gateway.clone(), session::require))
-        .merge(sign_in::routes().route_layer(from_fn(session::open_to_all)))
+        .merge(sign_in::routes().fallback(no_such_page).layer(from_fn(session::open_to_all)))
         .merge(assets::routes())
-        .route_layer(map_response(async |mut response: Response| {
-            response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        .layer(map_response(async |mut response: Response| {
+            for (name, value) in HEADERS {
+                response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+            }
             response
         }))
 }
@@ -94,14 +98,19 @@ fn refusal<T>(result: Result<T, Problem>) -> Result<Result<T, Problem>, ProblemP
 /// A command without an answer yet is shown as a fault is: with its form, which can be sent again to learn the answer.
 fn answered(receipt: Receipt) -> Result<Receipt, Problem> {
     if receipt.outcome == Outcome::Pending {
-        let detail = "It will take effect by itself. Sending it again shows the answer, and cannot do it twice.";
-        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, ProblemCode::Pending, detail));
+        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, ProblemCode::Pending, "It has no answer yet."));
     }
     Ok(receipt)
 }
 
 fn go_to(path: &str) -> Shown {
     Ok(Redirect::to(path).into_response())
+}
+
+/// Browsers read `//host` and `/\host` as another site, to which a link must not be able to send someone.
+fn ours(path: &str) -> &str {
+    let is_plain = path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    if is_plain && path.len() < 2000 && path.starts_with('/') && !path.starts_with("//") { path } else { "/" }
 }
 
 fn escaped(text: &str) -> impl std::fmt::Display {
@@ -117,4 +126,17 @@ fn link(path: &str, query: &[(&str, &str)]) -> String {
 
 fn request_path(id: &str) -> String {
     format!("/instances/{}", escaped(id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ours;
+
+    #[test]
+    fn signing_in_never_leads_to_another_site() {
+        for path in ["//example.com", "/\\example.com", "/\t/example.com", "https://example.com", ""] {
+            assert_eq!(ours(path), "/");
+        }
+        assert_eq!(ours("/instances/a%2Fb?x=1"), "/instances/a%2Fb?x=1");
+    }
 }

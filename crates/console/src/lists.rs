@@ -2,22 +2,36 @@
 
 use huiqian_api::{FieldView, Summary};
 use huiqian_app::flows;
-use huiqian_domain::status::InstanceStatus;
+use huiqian_domain::{flow::Flow, status::InstanceStatus};
 use maud::{Markup, html};
 
 use super::{
-    fields, hindrances,
+    fields,
+    files::Files,
     params::Params,
     request_path,
     session::Visitor,
+    text::t,
     widgets::{Icon, avatar, due_tag, status_tag, tag},
+    words::hindrances,
 };
 
+/// In bytes it is within the API's limit, whatever the script.
+const SEARCH_CHARS: usize = 250;
+
+pub fn flow_of<'a>(v: &'a Visitor, it: &Summary) -> Option<&'a Flow> {
+    flows::definition(&v.caller, &it.heading.flow, Some(it.heading.flow_version)).ok()
+}
+
 pub fn line(v: &Visitor, it: &Summary, before: &Markup, after: &Markup) -> Markup {
-    let heading = &it.heading;
-    let flow = flows::definition(&v.caller, &heading.flow, Some(heading.flow_version)).ok();
+    line_with_cause(v, it, None, before, after)
+}
+
+pub fn line_with_cause(v: &Visitor, it: &Summary, cause: Option<String>, before: &Markup, after: &Markup) -> Markup {
+    let (heading, flow) = (&it.heading, flow_of(v, it));
     let field = |name: &str| Some(FieldView::new(name, flow?.form.fields.get(name)?));
     let open_task = it.task.as_ref().filter(|task| task.decision.is_none());
+    let holders = open_task.and_then(|task| task.assignee.as_ref()).map_or(&it.waiting_on[..], std::slice::from_ref);
     html! {
         li.request {
             (before)
@@ -27,19 +41,19 @@ pub fn line(v: &Visitor, it: &Summary, before: &Markup, after: &Markup) -> Marku
                 p.highlights { @for shown in &it.highlights {
                     span {
                         span.quiet { (shown.label) }
-                        " " (fields::value(v, field(&shown.name).as_ref(), Some(&shown.value)))
+                        " " (fields::value(Files::own(v), field(&shown.name).as_ref(), Some(&shown.value)))
                     }
                 } }
                 p.meta {
                     bdi { (heading.initiator.name) }
                     @if heading.title != heading.flow_name { span { (heading.flow_name) } }
                     (v.time(heading.started_at))
-                    @if let Some((task, flow)) = open_task.zip(flow) {
-                        span { (v.step_name(flow, &task.step)) }
-                    } @else if !it.waiting_on.is_empty() {
-                        span { (v.t("With ", "当前：")) (v.list(it.waiting_on.iter().map(|person| &person.name))) }
+                    @if let Some((task, flow)) = open_task.zip(flow) { span { (v.step_name(flow, &task.step)) } }
+                    @if !holders.is_empty() && !holders.iter().any(|person| open_task.is_some() && person.id == **v.caller.id()) {
+                        span { (t!(v, "with", names = v.list(holders.iter().map(|person| &person.name)))) }
                     }
                 }
+                @if let Some(cause) = cause { p.hindrance { (cause) } }
                 @if let Some(stuck) = &it.stuck { p.hindrance { (hindrances::stuck(v, stuck)) } }
                 @if let Some(left) = &it.left_waiting { p.hindrance { (hindrances::left_waiting(v, left)) } }
             }
@@ -49,7 +63,7 @@ pub fn line(v: &Visitor, it: &Summary, before: &Markup, after: &Markup) -> Marku
                 }
                 @if let Some(task) = it.task.as_ref().filter(|task| task.decision.is_some()) {
                     @let (tone, text) = v.task(task);
-                    span.vote.(tone) { (v.t("You: ", "我：")) (text) }
+                    span.vote.(tone) { (t!(v, "my-decision", decision = text)) }
                 }
                 @if let Some(task) = open_task.filter(|_| heading.status == InstanceStatus::Running) {
                     @let (tone, text) = v.task(task);
@@ -64,24 +78,24 @@ pub fn line(v: &Visitor, it: &Summary, before: &Markup, after: &Markup) -> Marku
 }
 
 pub fn filters(v: &Visitor, path: &str, query: &Params, more: &Markup) -> Markup {
-    let hint = v.t("Search by title or number", "按标题或编号搜索");
+    let hint = v.t("search-hint");
     html! {
         form.filters action=(path) role="search" {
             .search {
                 (Icon::Search)
-                input type="search" name="q" value=(query.text("q")) placeholder=(hint) aria-label=(hint);
+                input type="search" name="q" value=(query.text("q")) maxlength=(SEARCH_CHARS) placeholder=(hint) aria-label=(hint);
             }
             (flow_filter(v, query.text("flow")))
             (more)
-            button { (v.t("Search", "搜索")) }
+            button { (v.t("search")) }
         }
     }
 }
 
 pub fn flow_filter(v: &Visitor, chosen: &str) -> Markup {
     html! {
-        select name="flow" aria-label=(v.t("Flow", "流程")) {
-            option value="" { (v.t("All flows", "全部流程")) }
+        select name="flow" aria-label=(v.t("flow")) {
+            option value="" { (v.t("all-flows")) }
             @for flow in flows::all(&v.caller) { option value=(flow.key) selected[flow.key == chosen] { (flow.name) } }
         }
     }

@@ -3,30 +3,31 @@
 //! `session` reads it once for each request, and a page takes it as an argument. It stays text, so that a form that was
 //! refused can be shown again exactly as it was filled in.
 
-use std::{collections::HashMap, convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 use huiqian_api::Problem;
 use huiqian_app::commands::{IdempotencyKey, SendOptions};
 use huiqian_domain::refusal::Code;
+use indexmap::IndexMap;
 
 /// Each may become a row of inputs when the form is shown again.
 const MOST_VALUES: usize = 20_000;
 
 #[derive(Clone, Default)]
-pub struct Params(Arc<HashMap<String, Vec<String>>>);
+pub struct Params(Arc<IndexMap<String, Vec<String>>>);
 
 impl Params {
     pub fn parse(encoded: &[u8]) -> Result<Self, Problem> {
         if form_urlencoded::parse(encoded).nth(MOST_VALUES).is_some() {
             return Err(Code::LimitExceeded.because(format!("A form may have {MOST_VALUES} values at most.")).into());
         }
-        let mut values = HashMap::<_, Vec<_>>::new();
-        for (name, value) in form_urlencoded::parse(encoded) {
-            // Browsers send every line break as CRLF, which would make untouched text look edited.
-            values.entry(name.into_owned()).or_default().push(value.replace("\r\n", "\n"));
-        }
-        Ok(Self(Arc::new(values)))
+        // Browsers send every line break as CRLF, which would make untouched text look edited.
+        Ok(form_urlencoded::parse(encoded).map(|(name, value)| (name, value.replace("\r\n", "\n"))).collect())
+    }
+
+    pub fn encoded(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(self.pairs()).finish()
     }
 
     /// The values of that name that are not blank, trimmed.
@@ -67,6 +68,16 @@ impl Params {
 
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().flat_map(|(name, values)| values.iter().map(move |value| (name.as_str(), value.as_str())))
+    }
+}
+
+impl<Name: Into<String>, Value: Into<String>> FromIterator<(Name, Value)> for Params {
+    fn from_iter<Pairs: IntoIterator<Item = (Name, Value)>>(pairs: Pairs) -> Self {
+        let mut values = IndexMap::<_, Vec<_>>::new();
+        for (name, value) in pairs {
+            values.entry(name.into()).or_default().push(value.into());
+        }
+        Self(Arc::new(values))
     }
 }
 

@@ -3,7 +3,10 @@
 //! [`require`] runs before the pages that need a sign-in, and hands each a [`Visitor`]. [`open_to_all`] runs before the
 //! others. A page that fails returns only its problem, and these two turn that into a page.
 
-use std::ops::Deref;
+use std::{
+    ops::Deref,
+    sync::{Arc, atomic::AtomicUsize},
+};
 
 use axum::{
     body::Body,
@@ -17,7 +20,7 @@ use huiqian_app::{Admin, Caller, Gateway, admission::Ticket, fault, sessions, si
 use huiqian_domain::directory::Permission;
 
 use super::{
-    ProblemPage,
+    ProblemPage, files,
     frame::{self, Typed},
     go_to, link,
     params::Params,
@@ -33,6 +36,8 @@ pub struct Visitor {
     pub gateway: Gateway,
     pub caller: Caller,
     pub settings: ViewSettings,
+    /// How often this request has had the directory searched for a name.
+    pub searches: Arc<AtomicUsize>,
 }
 
 impl Deref for Visitor {
@@ -76,7 +81,7 @@ pub async fn open_to_all(request: Request, next: Next) -> Response {
 }
 
 pub async fn require(State(gateway): State<Gateway>, request: Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
+    let (mut parts, mut body) = request.into_parts();
     let is_post = parts.method == Method::POST;
     let problem = match visitor(gateway, &parts).await {
         Ok(Some(visitor)) => {
@@ -93,7 +98,7 @@ pub async fn require(State(gateway): State<Gateway>, request: Request, next: Nex
     let page = |problem: &Problem, typed: Typed<'_>| {
         frame::problem_page(&ViewSettings::of(&parts, None), None, problem, typed)
     };
-    match params(&parts, body).await {
+    match params(&parts, &mut body).await {
         Ok(form) => page(&problem, Typed::of(&parts.method, Some(&form))),
         Err(forged) if forged.status == StatusCode::FORBIDDEN => page(&forged, Typed::Nothing),
         // Only a small form is read from someone who has not been let in.
@@ -105,14 +110,19 @@ async fn visitor(gateway: Gateway, parts: &Parts) -> Result<Option<Visitor>, Pro
     let Some(secret) = Cookie::session(&gateway).read(&parts.headers) else { return Ok(None) };
     let Some(identity) = sessions::identify(&gateway, secret).await? else { return Ok(None) };
     let caller = Ticket::of(parts)?.admit(&gateway, identity).await?;
-    Ok(Some(Visitor { settings: ViewSettings::of(parts, caller.user().locale.as_deref()), gateway, caller }))
+    Ok(Some(Visitor {
+        settings: ViewSettings::of(parts, caller.user().locale.as_deref()),
+        gateway,
+        caller,
+        searches: Arc::default(),
+    }))
 }
 
 /// Reads what was sent, runs the page, and renders its problem if it has one.
-async fn show(visitor: Option<&Visitor>, mut parts: Parts, body: Body, next: Next) -> Response {
+async fn show(visitor: Option<&Visitor>, mut parts: Parts, mut body: Body, next: Next) -> Response {
     let settings = visitor.map_or_else(|| ViewSettings::of(&parts, None), |visitor| visitor.settings.clone());
     let method = parts.method.clone();
-    let params = match params(&parts, body).await {
+    let params = match params(&parts, &mut body).await {
         Ok(params) => params,
         Err(problem) => return frame::problem_page(&settings, visitor, &problem, Typed::of(&method, None)),
     };
@@ -121,21 +131,23 @@ async fn show(visitor: Option<&Visitor>, mut parts: Parts, body: Body, next: Nex
         return frame::anothers_form(visitor, &params);
     }
     parts.extensions.insert(params.clone());
-    let mut response = next.run(Request::from_parts(parts, Body::empty())).await;
+    let mut response = next.run(Request::from_parts(parts, body)).await;
     match response.extensions_mut().remove::<Problem>() {
         Some(problem) => frame::problem_page(&settings, visitor, &problem, Typed::of(&method, Some(&params))),
         None => response,
     }
 }
 
-async fn params(parts: &Parts, body: Body) -> Result<Params, Problem> {
-    if parts.method != Method::POST {
+/// It takes the body only if that is a form. An upload has the rest of what it says in its query.
+async fn params(parts: &Parts, body: &mut Body) -> Result<Params, Problem> {
+    let is_post = parts.method == Method::POST;
+    if is_post && !is_from_our_page(&parts.headers) {
+        return Err(Problem::forbidden("The form was not sent from one of this site's pages.").with("cause", "forged"));
+    }
+    if !is_post || parts.uri.path() == files::PATH {
         return Params::parse(parts.uri.query().unwrap_or_default().as_bytes());
     }
-    if !is_from_our_page(&parts.headers) {
-        return Err(Problem::forbidden("The form was not sent from one of this site's pages."));
-    }
-    Params::parse(&Ticket::of(parts)?.read(body, FORM_BYTES).await?)
+    Params::parse(&Ticket::of(parts)?.read(std::mem::take(body), FORM_BYTES).await?)
 }
 
 /// No page can set these headers. `SameSite` alone would let in a form from a sibling host, or from another port.

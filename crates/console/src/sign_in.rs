@@ -16,9 +16,10 @@ use huiqian_app::{
 use maud::html;
 
 use super::{
-    Shown, frame, go_to,
+    Shown, frame, go_to, ours,
     params::Params,
     session::Cookie,
+    text::t,
     view_settings::ViewSettings,
     widgets::{Icon, Tone, hidden, person, tag},
 };
@@ -33,12 +34,6 @@ pub fn routes() -> Router<Gateway> {
         .route(CALLBACK, get(finish))
         .route("/sign-out", get(signed_out).post(sign_out))
         .route("/preferences", post(prefer))
-}
-
-/// Browsers read `//host` and `/\host` as another site, to which a link must not be able to send someone.
-fn ours(path: &str) -> &str {
-    let is_plain = path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    if is_plain && path.len() < 2000 && path.starts_with('/') && !path.starts_with("//") { path } else { "/" }
 }
 
 /// Named for its state, so that sign-ins in several tabs do not spoil each other.
@@ -75,21 +70,18 @@ async fn finish(State(gateway): State<Gateway>, headers: HeaderMap, query: Param
 
 async fn switcher(gateway: &Gateway, v: &ViewSettings, next: &str) -> Shown {
     let people = sessions::demo_people(gateway).await?;
-    let title = v.t("Who do you want to be?", "选择一位用户");
+    let title = v.t("demo-who");
     let content = html! {
         header.heading { div {
             h1 { (title) }
-            p { (v.t(
-                "This is a demo, so there are no passwords. You can switch at any time, from the menu at the top.",
-                "这是演示环境，无需密码。您可以随时在右上角的菜单中切换用户。",
-            )) }
+            p { (v.t("demo-help")) }
         } }
         form.tiles method="post" action="/sign-in" {
             (hidden("next", next))
             @for (who, waiting) in &people {
                 button.tile name="as" value=(who.id) {
                     (person(who))
-                    @if *waiting > 0 { (tag(Tone::Active, html! { (waiting) (v.t(" to do", " 项待办")) })) }
+                    @if *waiting > 0 { (tag(Tone::Active, t!(v, "count-to-do", count = *waiting))) }
                 }
             }
         }
@@ -111,10 +103,10 @@ async fn sign_out(State(gateway): State<Gateway>, headers: HeaderMap) -> Shown {
 
 /// A page of its own, because the provider would sign them straight in again.
 async fn signed_out(v: ViewSettings) -> Shown {
-    let title = v.t("You have signed out", "您已退出登录");
+    let title = v.t("signed-out");
     let content = html! {
         section.card.empty {
-            (Icon::Check) h1 { (title) } a.button.primary href="/sign-in" { (v.t("Sign in", "登录")) }
+            (Icon::Check) h1 { (title) } a.button.primary href="/sign-in" { (v.t("sign-in")) }
         }
     };
     Ok(frame::outside(&v, title, &content))
@@ -125,17 +117,4 @@ async fn prefer(form: Params) -> Shown {
     let chosen = offered.into_iter().find(|(name, value)| form.text(name) == *value);
     let cookie = chosen.map(|(name, value)| Cookie::preference(name).set(value, PREFERENCE_SECONDS));
     Ok((cookie, go_to(ours(form.text("next")))?).into_response())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::ours;
-
-    #[test]
-    fn signing_in_never_leads_to_another_site() {
-        for path in ["//example.com", "/\\example.com", "/\t/example.com", "https://example.com", ""] {
-            assert_eq!(ours(path), "/");
-        }
-        assert_eq!(ours("/instances/a%2Fb?x=1"), "/instances/a%2Fb?x=1");
-    }
 }

@@ -1,7 +1,7 @@
 //! How pages are shown to one reader: language, time zone and theme.
 //!
 //! They need no sign-in, so even an error page has them. Templates call them `v`, as they do a `Visitor`, which
-//! dereferences to its settings: `v.t("Inbox", "审批中心")` picks the reader's language.
+//! dereferences to its settings.
 
 use std::convert::Infallible;
 
@@ -13,11 +13,14 @@ use huiqian_api::Moment;
 use jiff::{SignedDuration, Timestamp, civil::DateTime, tz::TimeZone};
 use maud::{Markup, html};
 
-use super::session::Cookie;
+use super::{
+    session::Cookie,
+    text::{Language, t},
+};
 
 #[derive(Clone)]
 pub struct ViewSettings {
-    pub is_chinese: bool,
+    pub language: Language,
     pub zone: TimeZone,
     pub theme: &'static str,
     /// The path and query that were asked for.
@@ -30,52 +33,44 @@ impl ViewSettings {
         let chosen = |name| Cookie::preference(name).read(&parts.headers);
         let browsers = parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
         Self {
-            is_chinese: chosen("language")
-                .or(locale)
-                .or(browsers)
-                .is_some_and(|tag| tag.to_lowercase().starts_with("zh")),
+            language: Language::of(chosen("language").or(locale).or(browsers).unwrap_or_default()),
             zone: chosen("zone").and_then(|name| TimeZone::get(name).ok()).unwrap_or(TimeZone::UTC),
             theme: ["light", "dark"].into_iter().find(|theme| chosen("theme") == Some(theme)).unwrap_or("auto"),
             here: parts.uri.path_and_query().map_or("/", |path| path.as_str()).into(),
         }
     }
 
-    /// Both languages stand side by side, so that neither can be forgotten.
-    pub fn t<T>(&self, english: T, chinese: T) -> T {
-        if self.is_chinese { chinese } else { english }
-    }
-
     pub fn list<T: AsRef<str>>(&self, items: impl IntoIterator<Item = T>) -> String {
-        items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(self.t(", ", "、"))
+        items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(&t!(self, "list-separator"))
     }
 
     pub fn day(&self, day: jiff::civil::Date) -> String {
-        day.strftime(self.t("%-d %b %Y", "%Y年%-m月%-d日")).to_string()
+        day.strftime(self.t("format-day")).to_string()
     }
 
     pub fn time(&self, Moment(time): Moment) -> Markup {
         let (local, today) = (self.zone.to_datetime(time), self.zone.to_datetime(Timestamp::now()).date());
         let format = match local.date() {
-            day if day == today => self.t("Today %H:%M", "今天 %H:%M"),
-            day if day.year() == today.year() => self.t("%-d %b %H:%M", "%-m月%-d日 %H:%M"),
-            _ => self.t("%-d %b %Y %H:%M", "%Y年%-m月%-d日 %H:%M"),
+            day if day == today => self.t("format-today"),
+            day if day.year() == today.year() => self.t("format-this-year"),
+            _ => self.t("format-time"),
         };
         html! { time datetime=(time) title=(self.exact_time(time)) { (local.strftime(format)) } }
     }
 
     pub fn exact_time(&self, time: Timestamp) -> String {
-        let format = self.t("%-d %b %Y %H:%M (UTC%:z)", "%Y年%-m月%-d日 %H:%M（UTC%:z）");
+        let format = self.t("format-exact-time");
         time.to_zoned_datetime(self.zone.clone()).strftime(format).to_string()
     }
 
     pub fn duration(&self, duration: SignedDuration) -> String {
-        let (amount, unit) = match duration.as_secs_f64().abs() {
-            seconds @ ..60.0 => (seconds, self.t("s", "秒")),
-            seconds @ ..3600.0 => (seconds / 60.0, self.t("min", "分钟")),
-            seconds @ ..129_600.0 => (seconds / 3600.0, self.t("h", "小时")),
-            seconds => (seconds / 86_400.0, self.t("days", "天")),
+        let (amount, text) = match duration.as_secs_f64().abs() {
+            seconds @ ..60.0 => (seconds, "seconds"),
+            seconds @ ..3600.0 => (seconds / 60.0, "minutes"),
+            seconds @ ..129_600.0 => (seconds / 3600.0, "hours"),
+            seconds => (seconds / 86_400.0, "days"),
         };
-        format!("{amount:.0} {unit}")
+        t!(self, text, count = amount.round())
     }
 
     /// As a `datetime-local` input has it.

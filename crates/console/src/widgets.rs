@@ -3,15 +3,16 @@
 use std::fmt::Display;
 
 use huiqian_api::{Moment, Person, Problem};
-use huiqian_domain::status::InstanceStatus;
+use huiqian_domain::{flow::Flow, status::InstanceStatus};
 use maud::{Markup, Render, html};
 
-use super::{session::Visitor, view_settings::ViewSettings};
+use super::{session::Visitor, text::t, view_settings::ViewSettings};
 
 #[derive(Clone, Copy)]
 pub enum Icon {
     Alert,
     Check,
+    Clip,
     Clock,
     Cross,
     Document,
@@ -25,6 +26,7 @@ impl Render for Icon {
         let path = match self {
             Self::Alert => "M12 4 21 19.5H3zM12 10v4.5M12 17v.1",
             Self::Check => "m5 12.5 4.5 4.5L19 7.5",
+            Self::Clip => "M16 8v8a4 4 0 0 1-8 0V6.5a2.5 2.5 0 0 1 5 0V16a1 1 0 0 1-2 0V8",
             Self::Clock => "M12 3a9 9 0 1 0 .01 0zM12 7.5V12l3 2",
             Self::Cross => "m6 6 12 12M18 6 6 18",
             Self::Document => "M6 3h8l4 4v14H6zM9.5 12h5M9.5 16h5",
@@ -66,10 +68,10 @@ pub fn due_tag(v: &ViewSettings, due: Moment, now: Moment) -> Markup {
     let left = due.0.duration_since(now.0);
     let time = v.duration(left);
     let (tone, text) = match left.as_hours() {
-        _ if left.is_negative() => (Tone::Bad, v.t(format!("{time} overdue"), format!("已逾期 {time}"))),
+        _ if left.is_negative() => (Tone::Bad, t!(v, "overdue", time = time)),
         hours => {
             let tone = if hours < 24 { Tone::Warning } else { Tone::Quiet };
-            (tone, v.t(format!("Due in {time}"), format!("{time}后到期")))
+            (tone, t!(v, "due-in", time = time))
         }
     };
     html! { span.tag.(tone) title=(v.exact_time(due.0)) { (Icon::Clock) (text) } }
@@ -119,8 +121,9 @@ pub fn notice(tone: Tone, content: impl Render) -> Markup {
     html! { .notice.(tone) role=(role) { (icon) div { (content) } } }
 }
 
-pub fn refused(v: &ViewSettings, problem: &Problem) -> Markup {
-    notice(Tone::Bad, html! { strong { (v.problem(problem)) } p lang="en" { (problem.detail) } })
+/// `flow` has the names of the steps that it may speak of.
+pub fn refused(v: &Visitor, problem: &Problem, flow: Option<&Flow>) -> Markup {
+    notice(Tone::Bad, html! { strong { (v.problem(problem)) } (v.explanation(problem, Some(&v.caller), flow)) })
 }
 
 pub fn empty(icon: Icon, title: &str, help: impl Render) -> Markup {
@@ -128,7 +131,7 @@ pub fn empty(icon: Icon, title: &str, help: impl Render) -> Markup {
 }
 
 pub fn next_page(v: &ViewSettings, path: Option<String>) -> Markup {
-    html! { @if let Some(path) = path { p.more { a.button rel="next" href=(path) { (v.t("Next page", "下一页")) } } } }
+    html! { @if let Some(path) = path { p.more { a.button rel="next" href=(path) { (v.t("next-page")) } } } }
 }
 
 /// The script asks `source` now and then. When the answer is no longer `stamp`, it loads `page` again, or shows this
@@ -136,8 +139,8 @@ pub fn next_page(v: &ViewSettings, path: Option<String>) -> Markup {
 pub fn live(v: &ViewSettings, source: &str, stamp: impl Display, page: &str) -> Markup {
     html! {
         .live hidden role="status" data-source=(source) data-stamp=(stamp.to_string()) {
-            (v.t("Something has changed since this page was loaded. ", "此页面加载后有了新的变化。"))
-            a href=(page) { (v.t("Refresh", "刷新")) }
+            (v.t("page-changed")) " "
+            a href=(page) { (v.t("refresh")) }
         }
     }
 }

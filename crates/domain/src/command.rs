@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use crate::{
+    attachment::Attachment,
     ids::{CommandId, FlowKey, FlowVersion, InstanceId, Revision, RoleId, StepId, TaskId, TenantId, TimerId, UserId},
     limits,
     refusal::{Code, Refusal},
@@ -37,6 +38,8 @@ pub struct Command {
     pub keep_approvals: bool,
     pub force: bool,
     pub timer_id: Option<TimerId>,
+    /// They go with the comment.
+    pub attachments: Vec<Attachment>,
 }
 
 impl Command {
@@ -65,6 +68,7 @@ impl Command {
             keep_approvals: false,
             force: false,
             timer_id: None,
+            attachments: Vec::new(),
         }
     }
 
@@ -90,6 +94,8 @@ impl Command {
             id.map_or(Ok(()), |id| check_id(field, id))?;
         }
         check_text("comment", self.comment.as_deref(), limits::COMMENT_BYTES)?;
+        check_count("attachments", self.attachments.len(), limits::ATTACHMENTS, "files")?;
+        self.attachments.iter().try_for_each(Attachment::check)?;
         check_text("title", self.title.as_deref(), limits::TITLE_BYTES)?;
         // Its own limit is on the form as it is stored, without the sender's indentation and escapes.
         check_text("form", self.form.as_deref(), limits::COMMAND_BYTES)?;
@@ -153,7 +159,9 @@ pub(crate) fn check_count(field: &str, count: usize, limit: usize, unit: &str) -
     if count > limit {
         return Err(Code::LimitExceeded
             .because(format!("`{field}` has {count} {unit}; the limit is {limit}."))
-            .at(field));
+            .at(field)
+            .with("cause", unit)
+            .with("limit", limit));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use strum::{Display, EnumString, IntoStaticStr};
 use crate::{
     command::Action,
     ids::{CommandId, FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, TenantId, TimerId, UserId},
+    refusal::Argument,
     status::{InstanceStatus, TaskStatus},
     time::Time,
 };
@@ -242,6 +243,7 @@ pub struct Answer {
     pub instance_status: Option<Status>,
     pub risk_level: RiskLevel,
     pub duplicate: bool,
+    pub arguments: Vec<Argument>,
 }
 
 #[derive(

@@ -1,5 +1,6 @@
 //! Flows, instances and every rule of approval. No async, I/O, clock or randomness.
 
+pub mod attachment;
 pub mod budget;
 pub mod calendar;
 pub mod catalog;

@@ -8,6 +8,12 @@ pub const FORM_BYTES: usize = 128 * KIB;
 pub const FORM_DEPTH: usize = 16;
 pub const COMMENT_BYTES: usize = 8 * KIB;
 pub const TITLE_BYTES: usize = KIB;
+pub const FILE_NAME_BYTES: usize = 255;
+pub const ATTACHMENT_BYTES: usize = 25 * KIB * KIB;
+/// On one comment.
+pub const ATTACHMENTS: usize = 20;
+/// The fields in a flow's `summary`.
+pub const SUMMARY_FIELDS: usize = 6;
 pub const ID_BYTES: usize = 128;
 pub const FLOW_FILE_BYTES: usize = KIB * KIB;
 pub const DIRECTORY_FILE_BYTES: usize = 64 * KIB * KIB;

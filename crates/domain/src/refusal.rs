@@ -15,9 +15,26 @@ pub struct Refusal {
     /// The field at fault, if there is one: `comment`, `form.amount`, `form.items[2].price`.
     #[n(2)]
     pub field: Option<String>,
+    /// What the message says, for those who word it themselves. `docs/refusals.md` lists the names.
+    #[cbor(n(3), default)]
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
+pub struct Argument {
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub value: String,
 }
 
 impl Refusal {
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.arguments.push(Argument { name: name.into(), value: value.to_string() });
+        self
+    }
+
     #[must_use]
     pub fn at(self, field: impl Into<String>) -> Self {
         Self { field: Some(field.into()), ..self }
@@ -166,15 +183,16 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Refusal {
-        Refusal { code: self, message: message.into(), field: None }
+        Refusal { code: self, message: message.into(), field: None, arguments: Vec::new() }
     }
 }
 
-/// Returns a refusal with this code and formatted message unless the condition holds.
+/// Returns a refusal with this code and formatted message unless the condition holds. Its arguments follow a semicolon.
 macro_rules! require {
-    ($condition:expr, $code:ident, $($message:tt)+) => {
+    ($condition:expr, $code:ident, $message:literal $(, $value:expr)* $(; $($name:ident = $argument:expr),+)?) => {
         if !$condition {
-            return Err($crate::refusal::Code::$code.because(format!($($message)+)));
+            let refusal = $crate::refusal::Code::$code.because(format!($message $(, $value)*));
+            return Err(refusal$($(.with(stringify!($name), &$argument))+)?);
         }
     };
 }

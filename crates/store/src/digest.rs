@@ -4,13 +4,14 @@
 //! that are hashed are therefore spelt out here, and owe nothing to the order of any struct's fields or enum's variants.
 
 use huiqian_domain::{
+    attachment::Attachment,
     command::{Command, FormWithdrawn},
     stored::number,
 };
 use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 
-use crate::history::Message;
+use crate::{history::Message, sql::column};
 
 pub(crate) type Digest = [u8; 16];
 
@@ -24,11 +25,12 @@ impl Message<'_> {
             Self::Command(Command {
                 command_id, instance_id, action, actor, tenant, task_id, comment, flow, flow_version, business_key,
                 title, form, variables, form_revision, target_step, users, role, position, forward_mode,
-                keep_approvals, force, timer_id,
+                keep_approvals, force, timer_id, attachments,
             }) => hash(&(
                 (command_id, instance_id, number(action), actor, tenant, task_id, comment, flow, flow_version),
                 (business_key, title, form, variables, form_revision, target_step, users, role),
                 (position.map(number), forward_mode.map(number), keep_approvals, force, timer_id),
+                column(attachments, |Attachment { url, name, sha256 }| (url, name, sha256)),
             )),
             Self::Notice(FormWithdrawn { notice_id, instance_id, withdrawn_by, tenant, form_id, reason }) => {
                 hash(&(notice_id, instance_id, withdrawn_by, tenant, form_id, reason))

@@ -5,6 +5,7 @@ use huiqian_domain::{
     event::{Answer, Outcome, RiskLevel, Status},
     history::{Entry, ReplacedValue, replaced_values},
     ids::{CommandId, InstanceId, TaskId, TenantId, UserId, Version},
+    refusal::Argument,
     stored::{self, Kind, Stored, Unreadable},
     time::Time,
 };
@@ -114,6 +115,8 @@ pub struct StoredAnswer {
     instance_status: Option<Status>,
     #[n(7)]
     risk_level: RiskLevel,
+    #[cbor(n(8), default)]
+    arguments: Vec<Argument>,
 }
 
 impl Stored for StoredAnswer {
@@ -124,7 +127,8 @@ impl StoredAnswer {
     fn new(command: &Command, answer: &Answer) -> Self {
         let Answer { action, outcome, instance_status, risk_level, .. } = *answer;
         let (code, message, field) = (answer.code.clone(), answer.message.clone(), answer.field.clone());
-        Self { actor: command.actor.clone(), action, outcome, code, message, field, instance_status, risk_level }
+        let (actor, arguments) = (command.actor.clone(), answer.arguments.clone());
+        Self { actor, action, outcome, code, message, field, instance_status, risk_level, arguments }
     }
 }
 
@@ -134,7 +138,7 @@ fn read_answer(
     instance: &InstanceId,
     command: &CommandId,
 ) -> Result<(UserId, Answer)> {
-    let StoredAnswer { actor, action, outcome, code, message, field, instance_status, risk_level } =
+    let StoredAnswer { actor, action, outcome, code, message, field, instance_status, risk_level, arguments } =
         stored::from_bytes(bytes).map_err(|cause| Error::unreadable(format!("the answer to `{command}`"), cause))?;
     let (tenant, instance_id, command_id) = (tenant.clone(), instance.clone(), command.clone());
     let duplicate = false;
@@ -150,6 +154,7 @@ fn read_answer(
         instance_status,
         risk_level,
         duplicate,
+        arguments,
     };
     Ok((actor, answer))
 }

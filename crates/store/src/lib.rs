@@ -1,6 +1,7 @@
 //! PostgreSQL: migrations and queries, a module per subject.
 
 pub mod answers;
+pub mod attachments;
 mod authorities;
 pub mod backlog;
 pub mod batch;
@@ -11,6 +12,7 @@ mod database;
 pub mod deliveries;
 mod digest;
 pub mod dossier;
+pub mod drafts;
 mod error;
 pub mod history;
 pub mod instances;

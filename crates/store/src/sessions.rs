@@ -5,10 +5,11 @@ use sqlx::PgConnection;
 
 use crate::Result;
 
-/// Also clears away the sessions that have expired.
+/// Also clears away the sessions and drafts that have expired.
 pub async fn open(db: &mut PgConnection, digest: &str, tenant: &TenantId, person: &UserId, seconds: i64) -> Result<()> {
     sqlx::query(
-        "with expired as (delete from session where expires_at < now())
+        "with expired as (delete from session where expires_at < now()),
+              forgotten as (delete from draft where expires_at < now())
          insert into session values ($1, $2, $3, now() + $4 * interval '1 second')",
     )
     .bind(digest)

@@ -1,4 +1,4 @@
-//! Counts and samples for charts. None of these queries sorts, because the readers' pool forbids it.
+//! Counts and samples for charts.
 
 use huiqian_domain::{
     history::Entry,
@@ -7,6 +7,7 @@ use huiqian_domain::{
     time::Time,
 };
 use sqlx::PgConnection;
+use strum::IntoEnumIterator;
 
 use crate::{
     Result,
@@ -14,7 +15,6 @@ use crate::{
 };
 
 const BYTES_OF_ONE_HISTORY: i64 = 512 << 10;
-const BYTES_OF_ALL_HISTORIES: usize = 8 << 20;
 
 /// For each status, how many instances that now have it were started between each of `edges` and the next.
 pub async fn started(
@@ -42,54 +42,62 @@ pub async fn started(
     Ok(query.bind(flow).fetch_all(db).await?)
 }
 
-/// The histories of a flow's latest instances since a time, each in order. It stops at about `most_entries`, and
-/// leaves out a history that is too long to be a fair part of a sample.
-pub async fn histories(
-    db: &mut PgConnection,
-    tenant: &TenantId,
-    flow: &str,
-    (statuses, since): (&[InstanceStatus], Time),
-    (most_instances, most_entries): (u16, usize),
-) -> Result<Vec<(FlowVersion, Vec<Entry>)>> {
-    let mut latest: Vec<(At, i64, i32)> = sqlx::query_as(
-        "select started_at, instance, (select flow_version from instance where number = latest.instance)
-         from unnest($3) as wanted, lateral (
-             select * from instance_status where tenant = $1 and flow = $2 and status = wanted and started_at >= $4
-             order by started_at desc limit $5
-         ) as latest",
-    )
-    .bind(tenant.as_str())
-    .bind(flow)
-    .bind(column(statuses, ToString::to_string))
-    .bind(At(since))
-    .bind(i64::from(most_instances))
-    .fetch_all(&mut *db)
-    .await?;
-    latest.sort_by_key(|(At(started), ..)| std::cmp::Reverse(*started));
-    latest.truncate(most_instances.into());
+/// Some of a flow's instances, drawn evenly, and how many they were drawn from.
+pub struct Sample {
+    pub instances: Vec<i64>,
+    pub population: i64,
+}
 
-    let (mut histories, mut entries_read, mut bytes_read) = (Vec::new(), 0, 0);
-    for some in latest.chunks(20) {
-        let query = sqlx::query_scalar(
-            "select case when not exists (select from history where instance = number and version > 1000)
-                         and (select sum(length(entry)) from history where instance = number) <= $2
-                    then array(select entry from history where instance = number and entry is not null) end
-             from unnest($1) as number",
-        );
-        let query = query.bind(column(some, |(_, number, _)| *number)).bind(BYTES_OF_ONE_HISTORY);
-        let stored: Vec<Option<Vec<Vec<u8>>>> = query.fetch_all(&mut *db).await?;
-        for ((.., version), stored) in some.iter().zip(stored) {
-            let Some(stored) = stored else { continue };
-            bytes_read += stored.iter().map(Vec::len).sum::<usize>();
-            // What cannot be read is for `verify` to report; a chart does without it.
-            let mut entries: Vec<_> = stored.iter().filter_map(|bytes| Entry::from_bytes(bytes).ok()).collect();
-            entries.sort_by_key(|entry| entry.version);
-            entries_read += entries.len();
-            histories.push((FlowVersion(*version), entries));
-        }
-        if entries_read > most_entries || bytes_read > BYTES_OF_ALL_HISTORIES {
-            break;
-        }
+/// Drawn from those that were started since a time, and those that have yet to end, however old. Any first part of it is
+/// as even a sample as the whole.
+pub async fn sample(db: &mut PgConnection, tenant: &TenantId, flow: &str, since: Time, size: usize) -> Result<Sample> {
+    let statuses: Vec<_> = InstanceStatus::iter().collect();
+    let query = sqlx::query_as(
+        "with population as not materialized (
+             select instance from unnest($3::text[], $4::timestamptz[]) as wanted (status, since), lateral (
+                 select instance from instance_status
+                 where tenant = $1 and flow = $2 and flow >= $2 and status = wanted.status and started_at >= since offset 0
+             ) found)
+         select array(select instance from population order by hashint8(instance) limit $5),
+                (select count(*) from population)",
+    );
+    let query = query.bind(tenant.as_str()).bind(flow).bind(column(&statuses, ToString::to_string));
+    let query = query.bind(column(&statuses, |status| At(if status.is_final() { since } else { Time(0) })));
+    let (instances, population) = query.bind(size as i64).fetch_one(db).await?;
+    Ok(Sample { instances, population })
+}
+
+/// An instance's entries as they are stored, in no order.
+pub struct StoredHistory {
+    pub flow_version: FlowVersion,
+    entries: Vec<Vec<u8>>,
+}
+
+impl StoredHistory {
+    pub fn bytes(&self) -> usize {
+        self.entries.iter().map(Vec::len).sum()
     }
-    Ok(histories)
+
+    /// In order. What cannot be read is for `verify` to report; a chart does without it.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.entries.iter().filter_map(|bytes| Entry::from_bytes(bytes).ok()).collect();
+        entries.sort_by_key(|entry| entry.version);
+        entries
+    }
+}
+
+/// It leaves out a history that is too long to be a fair part of a sample.
+pub async fn histories(db: &mut PgConnection, instances: &[i64]) -> Result<Vec<StoredHistory>> {
+    let query = sqlx::query_as(
+        "select (select flow_version from instance where number = wanted),
+                array(select entry from history where instance = wanted and entry is not null)
+         from unnest($1::bigint[]) as wanted
+         where (select max(version) from history where instance = wanted and version > 1000) is null
+           and (select sum(length(entry)) from history where instance = wanted) <= $2",
+    );
+    let rows: Vec<(i32, _)> = query.bind(instances).bind(BYTES_OF_ONE_HISTORY).fetch_all(db).await?;
+    Ok(rows
+        .into_iter()
+        .map(|(version, entries)| StoredHistory { flow_version: FlowVersion(version), entries })
+        .collect())
 }

@@ -13,6 +13,7 @@ pub use http::openapi;
 use huiqian_app::{
     Gateway,
     admission::{Admission, LimitSettings},
+    attachments::{Bucket, BucketSettings},
     sign_in::{OidcSettings, Provider, SignIn},
 };
 use huiqian_messaging::Bus;
@@ -37,13 +38,16 @@ pub struct GatewaySettings {
     pub oidc: OidcSettings,
     #[command(flatten)]
     pub limits: LimitSettings,
+    #[command(flatten)]
+    pub bucket: BucketSettings,
 }
 
-/// Where a gateway listens, whom it lets in, and how much they may take.
+/// Where a gateway listens, whom it lets in, how much they may take, and where their files go.
 pub struct ServerSetup {
     pub listener: TcpListener,
     pub sign_in: SignIn,
     pub limits: LimitSettings,
+    pub bucket: Option<Bucket>,
 }
 
 impl GatewaySettings {
@@ -51,7 +55,7 @@ impl GatewaySettings {
         let sign_in = SignIn::Oidc(Box::new(Provider::new(self.oidc)?));
         let listener = server::listen(self.listen)
             .with_context(|| format!("cannot listen on {}; choose another with --listen", self.listen))?;
-        Ok(ServerSetup { listener, sign_in, limits: self.limits })
+        Ok(ServerSetup { listener, sign_in, limits: self.limits, bucket: self.bucket.open()? })
     }
 }
 
@@ -59,11 +63,11 @@ impl GatewaySettings {
 pub async fn run(
     bus: Bus,
     pool: PgPool,
-    ServerSetup { listener, sign_in, mut limits }: ServerSetup,
+    ServerSetup { listener, sign_in, mut limits, bucket }: ServerSetup,
     health: Health,
     shutdown: Shutdown,
 ) -> anyhow::Result<()> {
-    let gateway = Gateway::new(bus, &pool, sign_in)?;
+    let gateway = Gateway::new(bus, &pool, sign_in, bucket)?;
     tracing::info!(address = %listener.local_addr()?, "serving HTTP");
     limits.http_connections = server::affordable(limits.http_connections)?;
     let server = Server { listener, connections: limits.http_connections, patience: limits.http_client_timeout };

@@ -7,6 +7,7 @@ mod message;
 pub mod notice;
 mod sender;
 mod settings;
+mod summary;
 
 use std::sync::Arc;
 

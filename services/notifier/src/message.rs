@@ -8,6 +8,7 @@ use huiqian_domain::{
     directory::User,
     document::inert,
     event::TaskType,
+    fields::Fields,
     ids::{Revision, TaskId},
     time::Time,
 };
@@ -20,6 +21,7 @@ use strum::IntoEnumIterator;
 use crate::{
     NotifierSettings,
     notice::{Notice, Reason},
+    summary::SummaryLine,
 };
 
 const BUILT_IN: [(&str, &str); 2] =
@@ -49,6 +51,8 @@ pub struct Message<'a> {
     pub due_at: Option<Timestamp>,
     /// `due_at` as people read it.
     pub due: Option<String>,
+    /// Empty unless the flow has `summary_in_messages`.
+    pub summary: Vec<SummaryLine<'a>>,
     pub link: String,
     pub locale: &'a str,
     pub subject: String,
@@ -122,18 +126,20 @@ impl Composer {
         for (locale, _) in self.templates.templates() {
             for reason in Reason::iter() {
                 let notice = Notice::sample(reason);
-                self.compose(&notice, "default", &catalog, &[&user], Some(locale))
+                self.compose(&notice, "default", &catalog, None, &[&user], Some(locale))
                     .with_context(|| format!("the template for `{locale}` fails on the reason `{reason}`"))?;
             }
         }
         Ok(())
     }
 
+    /// `form` is the request's, if its flow lets messages show a summary of it.
     pub fn compose<'a>(
         &'a self,
         notice: &'a Notice,
         tenant: &'a str,
         catalog: &'a Catalog,
+        form: Option<&Fields>,
         recipients: &[&'a User],
         locale: Option<&str>,
     ) -> Result<Message<'a>> {
@@ -145,7 +151,11 @@ impl Composer {
         if let Ok(mut path) = link.path_segments_mut() {
             path.pop_if_empty().extend(["instances", &notice.instance_id]);
         }
-        let due_at = notice.due_at.map(Time::timestamp);
+        let local = |time: Time| {
+            time.timestamp().to_zoned_datetime(self.time_zone.clone()).strftime("%F %R UTC%:z").to_string()
+        };
+        let summary = (catalog.flow(&notice.flow, notice.flow_version).zip(form))
+            .map(|(flow, form)| SummaryLine::all(flow, form, &catalog.directory, local));
         let mut message = Message {
             reason: notice.reason,
             tenant,
@@ -161,8 +171,9 @@ impl Composer {
             task_id: notice.task_id,
             task_type: notice.task_type,
             form_revision: notice.form_revision,
-            due_at,
-            due: due_at.map(|due| due.to_zoned_datetime(self.time_zone.clone()).strftime("%F %R UTC%:z").to_string()),
+            due_at: notice.due_at.map(Time::timestamp),
+            due: notice.due_at.map(local),
+            summary: summary.unwrap_or_default(),
             link: link.into(),
             locale,
             subject: String::new(),

@@ -9,6 +9,7 @@ use std::{
 use futures::{StreamExt, stream::FuturesUnordered};
 use huiqian_domain::{
     directory::User,
+    fields::Fields,
     ids::TenantId,
     stored::{self, Unreadable},
     time::Time,
@@ -21,6 +22,8 @@ use huiqian_store::{
     Error, PgConnection, PgPool, bounded,
     catalog::{Catalogs, Present},
     deliveries::{Due, FailedAttempt, Turn},
+    dossier::Contents,
+    instances,
 };
 use tokio::time::{sleep, timeout};
 use tracing::Instrument;
@@ -132,17 +135,30 @@ impl Sender {
         Ok(attempts)
     }
 
+    /// As it is now, which is what its reader would decide on. A queued message holds no form.
+    async fn form_of(&self, tenant: &TenantId, notice: &Notice) -> Result<Option<Fields>, Failure> {
+        let stored = bounded(&self.pool, async |db| instances::get(db, tenant, &notice.instance_id).await).await;
+        let Contents::Started(instance) = stored.map_err(|cause| Retry::WithBackoff.because(cause))? else {
+            return Ok(None);
+        };
+        Ok(Some(instance.form))
+    }
+
     async fn send(&self, delivery: &Due, notice: Result<Notice, Unreadable>, present: &Present) -> Result<(), Failure> {
         let notice = notice.map_err(|error| Retry::Never.because(error))?;
         // Looked up now, so that a resend goes to the corrected address, and nothing goes to someone who has left.
-        let catalog = present.catalog(&TenantId::from(delivery.tenant.as_str()));
+        let tenant = TenantId::from(delivery.tenant.as_str());
+        let catalog = present.catalog(&tenant);
         let people: Vec<&User> =
             delivery.recipients.iter().filter_map(|id| catalog.directory.active_user(id)).collect();
         let Some(first) = people.first() else { return Ok(()) };
 
         let Endpoint { channel, locale, .. } = &*self.endpoint;
         let locale = locale.as_deref().or(first.locale.as_deref().filter(|_| !channel.is_shared()));
-        let message = self.composer.compose(&notice, &delivery.tenant, catalog, &people, locale);
+        let shows_summary =
+            catalog.flow(&notice.flow, notice.flow_version).is_some_and(|flow| flow.summary_in_messages);
+        let form = if shows_summary { self.form_of(&tenant, &notice).await? } else { None };
+        let message = self.composer.compose(&notice, &delivery.tenant, catalog, form.as_ref(), &people, locale);
         let message = message.map_err(|error| Retry::Never.because(format!("the template fails: {error}")))?;
         let mut traceparent = delivery.traceparent.clone();
         let hop = Hop::begin(SpanKind::Client, &mut traceparent, || {

@@ -30,6 +30,8 @@ use crate::{Caller, Gateway, fault, sign_in::Identity, upload};
 pub const SMALL_BYTES: usize = 16 << 10;
 /// A body gets a second more to arrive for each so many bytes.
 const SLOWEST_BYTES_A_SECOND: usize = 512 << 10;
+/// The buffers between the store of attachments and a client.
+const DOWNLOAD_BYTES: usize = 512 << 10;
 
 /// The limits of one gateway, and how much of them is in use.
 pub struct Admission {
@@ -81,6 +83,10 @@ impl Ticket {
         let account = self.0.admission.accounts.of(&identity);
         let place = account.begin_request()?;
         let kept_open = self.0.connection.keep_open();
+        // Reads have their turns below.
+        if !self.0.is_read {
+            account.turnstile.pass().await;
+        }
         let caller = gateway.caller(identity).await?;
         if self.0.is_read {
             let turn = account.turn_to_read().await;
@@ -140,6 +146,16 @@ impl Ticket {
             // A 4xx would say that nothing was changed.
             Err(_) => Err(fault::busy("There is no room for the answer. Send the same request again soon.")),
         }
+    }
+
+    /// The ticket, for an answer that is streamed to keep until it ends. It holds up none of its caller's other reads.
+    pub fn begin_download(self) -> Result<Self, Problem> {
+        *lock(&self.0.turn) = None;
+        self.hold(Room::Files, DOWNLOAD_BYTES).map(|()| self)
+    }
+
+    pub fn limits(&self) -> &LimitSettings {
+        &self.0.admission.settings
     }
 
     fn hold(&self, room: Room, bytes: usize) -> Result<(), Problem> {

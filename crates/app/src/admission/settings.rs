@@ -27,6 +27,9 @@ pub struct LimitSettings {
     /// The requests that one person or system may have under way, up to half of the connections
     #[arg(long, env = "HUIQIAN_CALLER_REQUESTS_AT_ONCE", default_value = "256", value_name = "COUNT")]
     pub caller_requests_at_once: NonZeroUsize,
+    /// What one person or system may upload in 24 hours, over all gateways
+    #[arg(long, env = "HUIQIAN_CALLER_UPLOAD_MIB_A_DAY", default_value = "2048", value_name = "MIB")]
+    pub caller_upload_mib_a_day: u32,
 }
 
 /// Those of the flags, whatever the environment says.

@@ -33,14 +33,15 @@ impl Reading<'_> {
         let (mut state, mut records) = (start.clone(), Vec::new());
         for entry in entries {
             entry.replay_onto(&mut state, self.flow, drop)?;
-            let mut effects = self.effects(entry, &mut before);
-            let audit = AuditRecord::all_of(entry, &state);
-            records.extend(audit.map(|record| self.audited(&record, std::mem::take(&mut effects))));
+            let mut audit = AuditRecord::all_of(entry, &state).map(|record| self.audited(&record));
+            let attachments = entry.attachments.iter().cloned().map(Into::into).collect();
+            records.push(HistoryRecord { attachments, effects: self.effects(entry, &mut before), ..audit.next()? });
+            records.extend(audit);
         }
         Some(records)
     }
 
-    fn audited(&self, record: &AuditRecord, effects: Effects) -> HistoryRecord {
+    fn audited(&self, record: &AuditRecord) -> HistoryRecord {
         let target = record.target_user_id.as_ref().map(|user| self.caller.person(user));
         let (target_user_id, target_user_name) = target.map(|person| (person.id, person.name)).unzip();
         HistoryRecord {
@@ -51,6 +52,7 @@ impl Reading<'_> {
             task_id: record.task.map(|task| task.0),
             step: record.task.map(|_| self.step_name(record.step).id),
             comment: record.comment.clone(),
+            attachments: Vec::new(),
             form_revision: record.form_revision.0,
             risk_level: record.risk_level.into(),
             grant: record.grant.as_ref().map(|grant| self.caller.grant_view(grant)),
@@ -60,7 +62,7 @@ impl Reading<'_> {
             resolved_by: record.resolved_by.as_ref().map(ToString::to_string),
             auto_approved: record.auto_approved,
             carried_from: record.carried_from.map(|task| task.0),
-            effects,
+            effects: Effects::default(),
         }
     }
 

@@ -11,8 +11,9 @@ mod trail;
 
 use std::collections::HashSet;
 
-use huiqian_api::{FieldView, Heading, Highlight, InstanceView, Person, Problem, StepName, Summary};
+use huiqian_api::{Act, FieldView, Heading, Highlight, InstanceView, Person, Problem, StepName, Summary};
 use huiqian_domain::{
+    command::Action,
     engine::{self, Facts, not_found},
     fields::{Fields, Object},
     flow::{Flow, Secrets, StepIx},
@@ -26,7 +27,7 @@ use serde_json::Value;
 
 pub use self::trail::{edits_between, history};
 use super::{Caller, Gateway};
-use crate::fault;
+use crate::{commands::act_command, fault};
 
 const HIGHLIGHTS: usize = 3;
 const HIGHLIGHT_BYTES: usize = 200;
@@ -38,6 +39,27 @@ pub async fn instance(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Re
     let caller = gateway.caught_up(caller, [&instance]).await?;
     let reading = Reading::open(&caller, &instance).ok_or_else(|| not_found(id))?;
     Ok(gateway.with_engine(&caller.tenant, None, caller.facts(), |facts| reading.view(facts)).await?)
+}
+
+/// The form and the variables, as far as the caller may see them.
+pub(super) async fn values(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Result<Value, Problem> {
+    let instance = load(gateway, caller, id).await?.ok_or_else(|| not_found(id))?;
+    let caller = gateway.caught_up(caller, [&instance]).await?;
+    let reading = Reading::open(&caller, &instance).ok_or_else(|| not_found(id))?;
+    Ok(Value::from_iter([reading.shown_form(&instance.form), reading.shown_variables(&instance.variables())]))
+}
+
+/// For a candidate who may no longer read a request: what a claim would be told, which says who was first.
+pub async fn lost_claim(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Result<Option<Problem>, Problem> {
+    let Some(instance) = load(gateway, caller, id).await? else { return Ok(None) };
+    let caller = gateway.caught_up(caller, [&instance]).await?;
+    let offered = instance.tasks.iter().rfind(|task| task.was_offered && task.candidates.contains(caller.id()));
+    Ok(offered.and_then(|task| {
+        let claim = Act { task_id: Some(task.id.0), ..Act::new(Action::Claim) };
+        engine::admits(&instance, &act_command(&caller, id.clone(), claim, "trial".into()), &caller.facts())
+            .err()
+            .map(Into::into)
+    }))
 }
 
 /// Whoever may or may not read it.
@@ -100,25 +122,37 @@ impl<'a> Reading<'a> {
     }
 
     pub fn summary(&self, task: Option<&Task>) -> Summary {
-        let is_short = |value: &&Value| match value {
-            Value::String(text) => text.len() <= HIGHLIGHT_BYTES,
-            Value::Number(_) | Value::Bool(_) => true,
-            Value::Null | Value::Array(_) | Value::Object(_) => false,
-        };
-        let shown = self.flow.form.fields.iter().filter(|(name, _)| !self.secrets.has_field(name));
-        let highlights = shown.filter_map(|(name, field)| {
-            let value = self.instance.form.get(name).filter(is_short)?.clone();
-            Some(Highlight { name: name.clone(), label: field.label.as_ref().unwrap_or(name).clone(), value })
-        });
         let waiting = self.instance.waiting_on().into_iter().map(|(user, _)| user);
         Summary {
             heading: self.heading(),
-            highlights: highlights.take(HIGHLIGHTS).collect(),
+            highlights: self.highlights(),
             waiting_on: self.people(waiting).take(NAMES_IN_A_SUMMARY).collect(),
             task: task.map(|task| self.brief(task)),
             stuck: None,
             left_waiting: None,
+            halted_step: None,
         }
+    }
+
+    /// Those of the flow's `summary`, cut short if need be. Without one, the first few that are short.
+    fn highlights(&self) -> Vec<Highlight> {
+        let (declared, chosen) = (&self.flow.form.fields, &self.flow.summary);
+        let highlight = |name: &String| {
+            let field = declared.get(name).filter(|_| !self.secrets.has_field(name))?;
+            let value = match self.instance.form.get(name)? {
+                Value::String(text) if text.len() > HIGHLIGHT_BYTES => chosen
+                    .contains(name)
+                    .then(|| format!("{}…", &text[..text.floor_char_boundary(HIGHLIGHT_BYTES)]))?
+                    .into(),
+                short @ (Value::String(_) | Value::Number(_) | Value::Bool(_)) => short.clone(),
+                Value::Null | Value::Array(_) | Value::Object(_) => return None,
+            };
+            Some(Highlight { name: name.clone(), label: field.label.as_ref().unwrap_or(name).clone(), value })
+        };
+        if chosen.is_empty() {
+            return declared.keys().filter_map(highlight).take(HIGHLIGHTS).collect();
+        }
+        chosen.iter().filter_map(highlight).collect()
     }
 
     fn heading(&self) -> Heading {

@@ -16,6 +16,12 @@ impl Reading<'_> {
         self.flow.steps.iter().map(|step| self.step(step)).collect()
     }
 
+    /// The first that found too few people or failed.
+    pub fn halted_step(&self) -> Option<StepView> {
+        let (place, _) = self.instance.visits.iter().find(|(_, visit)| status_of(visit).is_stuck())?;
+        Some(self.step(&self.flow[*place]))
+    }
+
     fn step(&self, step: &Step) -> StepView {
         let place = step.span.start;
         let (visit, rule) = (self.instance.visits.get(&place), step.human().map(|human| human.rule));
@@ -38,6 +44,8 @@ impl Reading<'_> {
             branches: branches.collect(),
             decisions: records.filter_map(|record| self.record(place, record)).collect(),
             problem: visit.and_then(problem_of),
+            refusal: visit
+                .and_then(|visit| if let VisitState::Failed(it) = &visit.state { Some(it.clone()) } else { None }),
         }
     }
 
@@ -82,6 +90,8 @@ impl Reading<'_> {
 
     pub(super) fn record(&self, place: StepIx, record: &Record) -> Option<DecisionRecord> {
         let step = &self.flow[place];
+        let people =
+            if let Record::Found { list, entry, .. } = record { list.of(step).get(*entry).cloned() } else { None };
         let ((kind, subject), rule, withheld, read, result) = match record {
             Record::Evaluated { formula, read, result } => {
                 let rule = formula.of(step)?;
@@ -95,7 +105,16 @@ impl Reading<'_> {
         };
         let (read, result) =
             if withheld { (Default::default(), Value::Null) } else { (self.shown_reads(read), result) };
-        Some(DecisionRecord { step: step.id.to_string(), kind: kind.into(), subject, rule, read, result, withheld })
+        Some(DecisionRecord {
+            step: step.id.to_string(),
+            kind: kind.into(),
+            subject,
+            rule,
+            read,
+            result,
+            withheld,
+            people,
+        })
     }
 }
 

@@ -12,14 +12,15 @@ use crate::{
     Shown, lists,
     params::Params,
     session::Visitor,
+    text::t,
     widgets::{Tone, status_tag},
 };
 
 const PATH: &str = "/admin/charts";
 const PERIODS: [i64; 3] = [7, 30, 90];
-/// Without a filter, so many flows have their steps shown.
-const FLOWS: usize = 6;
-const STEPS: usize = 12;
+/// The requests whose histories one page reads, shared among its flows.
+const SAMPLE: usize = 5_000;
+const LEAST_SAMPLE_OF_A_FLOW: usize = 100;
 
 pub async fn show(v: Visitor, query: Params) -> Shown {
     let (admin, flow) = (v.admin()?, query.get("flow"));
@@ -30,35 +31,36 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
     let edges: Vec<_> = edges.collect::<Result<_, _>>().map_err(fault::internal)?;
 
     let volume = statistics::volume(&v.gateway, &admin, flow, &edges).await?;
-    let mut times = Vec::new();
-    for it in flows::all(&admin).filter(|it| flow.is_none_or(|flow| flow == it.key)).take(FLOWS) {
-        times.push((statistics::step_times(&v.gateway, &admin, &it.key, edges[0]).await?, it.name));
+    let shown: Vec<_> = flows::all(&admin).filter(|it| flow.is_none_or(|flow| flow == it.key)).collect();
+    let (mut times, sample) = (Vec::new(), LEAST_SAMPLE_OF_A_FLOW.max(SAMPLE / shown.len().max(1)));
+    for it in shown {
+        times.push((statistics::step_times(&v.gateway, &admin, &it.key, edges[0], sample).await?, it.name));
     }
     times.retain(|(times, _)| !times.steps.is_empty());
     let total: i64 = volume.iter().flat_map(|(_, counts)| counts).sum();
     let series: Vec<_> = volume.iter().map(|(status, counts)| (v.status(*status), counts.as_slice())).collect();
 
-    let title = v.t("Charts", "统计");
+    let title = v.t("charts");
     let content = html! {
         header.heading {
             h1 { (title) }
             form.filters action=(PATH) {
                 (lists::flow_filter(&v, query.text("flow")))
-                select name="days" aria-label=(v.t("Period", "时间范围")) { @for days in PERIODS {
+                select name="days" aria-label=(v.t("period")) { @for days in PERIODS {
                     option value=(days) selected[days == length] {
-                        (v.t(format!("Last {days} days"), format!("最近 {days} 天")))
+                        (t!(v, "last-days", count = days))
                     }
                 } }
-                button { (v.t("Show", "查看")) }
+                button { (v.t("show")) }
             }
         }
         .columns {
             section.card {
-                h2 { (v.t("Requests started", "发起数量")) " " span.count { (total) } }
+                h2 { (v.t("requests-started")) " " span.count { (total) } }
                 (columns(&v, &days[..days.len() - 1], &series))
             }
             section.card {
-                h2 { (v.t("How they stand", "申请结果")) }
+                h2 { (v.t("how-they-stand")) }
                 table.bars { @for (status, counts) in &volume {
                     @let count: i64 = counts.iter().sum();
                     tr {
@@ -71,10 +73,7 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
         @for (times, name) in &times { (step_times(&v, name, times)) }
         @if times.is_empty() {
             p.card.quiet {
-                (v.t(
-                    "Once people have decided some steps, the time that each takes is shown here.",
-                    "有节点处理完成后，这里会显示各节点的耗时。",
-                ))
+                (v.t("step-times-none"))
             }
         }
     };
@@ -96,7 +95,7 @@ fn columns(v: &Visitor, days: &[Date], series: &[((Tone, &str), &[i64])]) -> Mar
     html! {
         small { (top) }
         svg.volume viewBox={ "0 0 " (days.len() * 10) " 100" } preserveAspectRatio="none" role="img"
-            aria-label=(v.t("Requests started each day", "每日发起数量")) {
+            aria-label=(v.t("requests-each-day")) {
             @for (index, day) in days.iter().enumerate() {
                 @for (layer, ((tone, name), counts)) in series.iter().enumerate() {
                     @let y = height(top - below(layer + 1, index));
@@ -112,25 +111,26 @@ fn columns(v: &Visitor, days: &[Date], series: &[((Tone, &str), &[i64])]) -> Mar
     }
 }
 
-fn step_times(v: &Visitor, flow: &str, times: &StepTimes) -> Markup {
-    let (longest, sample) = (times.steps[0].median.as_secs_f64().max(0.001), times.sample);
+fn step_times(v: &Visitor, flow: &str, StepTimes { sample, population, steps }: &StepTimes) -> Markup {
+    let longest = steps[0].median.as_secs_f64().max(0.001);
     html! {
         section.card {
-            h2 {
-                (v.t("Time per step: ", "节点耗时：")) (flow)
-                " " small { (v.t(format!("latest {sample}"), format!("最近 {sample} 个申请"))) }
-            }
-            table.bars {
+            h2 { (t!(v, "step-times", flow = flow)) }
+            .scroll tabindex="0" { table.bars {
                 tr {
-                    th { (v.t("Step", "节点")) } td {} th.right { (v.t("Median", "中位数")) }
-                    th.right { (v.t("90% within", "90% 分位")) } th.right { (v.t("Visits", "次数")) }
+                    th { (v.t("step")) } td {}
+                    @for column in [v.t("median"), v.t("ninetieth"), v.t("visits"), v.t("waiting-now")] { th.right { (column) } }
                 }
-                @for step in times.steps.iter().take(STEPS) { tr {
+                @for step in steps { tr {
                     th { (step.name) }
                     td { (bar(Tone::Active, step.median.as_secs_f64() / longest)) }
                     td.right { (v.duration(step.median)) } td.right { (v.duration(step.ninetieth_percentile)) }
-                    td.right { (step.visits) }
+                    td.right { (step.visits) } td.right { (step.waiting) }
                 } }
+            } }
+            small {
+                (if sample < population { t!(v, "step-times-sample", sample = *sample, count = *population) } else { t!(v, "step-times-all", count = *population) })
+                " " (v.t("step-times-help"))
             }
         }
     }

@@ -9,7 +9,8 @@ use crate::{
     params::Params,
     request_path,
     session::Visitor,
-    widgets::{Icon, author, empty, next_page},
+    text::t,
+    widgets::{Icon, Tone, author, empty, next_page, notice},
 };
 
 const PATH: &str = "/admin/deliveries";
@@ -17,19 +18,17 @@ const PATH: &str = "/admin/deliveries";
 pub async fn show(v: Visitor, query: Params) -> Shown {
     let paging = Paging { cursor: query.owned("cursor"), ..Default::default() };
     let failed = deliveries::failed(&v.gateway, &v.admin()?, &paging).await?;
-    let title = v.t("Failed deliveries", "失败的通知");
+    let title = v.t("deliveries");
     let content = html! {
         header.heading { h1 { (title) } }
+        @if let Some(count) = query.number::<u64>("resent") { (notice(Tone::Good, t!(v, "deliveries-resent", count = count))) }
         form.card.flush method="post" action=(PATH) autocomplete="off" {
             (author(&v))
             @if failed.items.is_empty() {
-                (empty(Icon::Check, v.t("No delivery has failed", "没有发送失败的通知"),
-                    v.t(
-                        "A notification appears here once its retries have run out.",
-                        "重试次数用尽的通知会出现在这里。",
-                    )))
+                (empty(Icon::Check, v.t("deliveries-none"),
+                    v.t("deliveries-none-help")))
             } @else {
-                label.select-all { input type="checkbox" data-all; (v.t("Select all", "全选")) }
+                label.select-all { input type="checkbox" data-all; (v.t("select-all")) }
                 ul.requests { @for it in &failed.items { li.request {
                     input type="checkbox" name="id" value=(it.id) aria-label=(it.message_id);
                     .what {
@@ -37,10 +36,10 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
                             (it.endpoint) " → " (v.list(it.recipients.iter().map(|it| &it.name)))
                         }
                         p.error.text { (it.error) }
-                        p.meta { (v.time(it.queued_at)) span { (v.t("Attempts: ", "尝试次数：")) (it.attempts) } }
+                        p.meta { (v.time(it.queued_at)) span { (t!(v, "attempts", count = it.attempts)) } }
                     }
                 } } }
-                .batch.kept { button.primary { (v.t("Send selected again", "重新发送所选")) } }
+                .batch.kept { button.primary { (v.t("deliveries-resend")) } }
             }
         }
         (next_page(&v, failed.next.map(|cursor| link(PATH, &[("cursor", &cursor)]))))
@@ -50,6 +49,6 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
 
 pub async fn resend(v: Visitor, form: Params) -> Shown {
     let ids = form.all("id").filter_map(|id| id.parse().ok()).collect();
-    deliveries::resend(&v.gateway, &v.admin()?, &Resend { ids }).await?;
-    go_to(PATH)
+    let resent = deliveries::resend(&v.gateway, &v.admin()?, &Resend { ids }).await?.resent;
+    go_to(&link(PATH, &[("resent", &resent.to_string())]))
 }

@@ -18,27 +18,24 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
     let asked = Search { flow, q, cursor, status: query.number("status"), ..Default::default() };
     let found = search(&v.gateway, &v.caller, &asked).await?;
     let statuses = html! {
-        select name="status" aria-label=(v.t("Status", "状态")) {
-            option value="" { (v.t("Any status", "全部状态")) }
+        select name="status" aria-label=(v.t("status")) {
+            option value="" { (v.t("any-status")) }
             @for status in InstanceStatus::iter() {
                 option value=(status) selected[asked.status == Some(status)] { (v.status(status).1) }
             }
         }
     };
     let [flow, q, status] = ["flow", "q", "status"].map(|name| (name, query.text(name)));
-    let title = v.t("All requests", "全部申请");
+    let title = v.t("all-requests");
     let content = html! {
         header.heading { h1 { (title) } }
         (lists::filters(&v, "/instances", &query, &statuses))
         .card.flush {
             ul.requests { @for it in &found.items { (lists::line(&v, it, &html! {}, &html! {})) } }
             @if found.items.is_empty() {
-                (empty(Icon::Search, v.t("Nothing matches", "没有匹配的申请"), match found.next {
-                    Some(_) => v.t(
-                        "Not among the latest. The next page looks further back.",
-                        "最近的申请中没有，下一页会继续查找更早的。",
-                    ),
-                    None => v.t("Try fewer words, or other filters.", "试试更短的关键词，或更换筛选条件。"),
+                (empty(Icon::Search, v.t("no-matches"), match found.next {
+                    Some(_) => v.t("no-matches-yet"),
+                    None => v.t("no-matches-help"),
                 }))
             }
         }

@@ -5,39 +5,36 @@ use huiqian_domain::form::FieldType;
 use maud::{Markup, html};
 use serde_json::Value;
 
-use crate::{
-    picker::Among,
-    session::Visitor,
-    widgets::{Icon, person},
-};
+use crate::{files::Files, picker::Among, widgets::person};
 
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
 
 /// `field` is `None` for a value that the flow does not declare.
-pub fn value(v: &Visitor, field: Option<&FieldView>, shown: Option<&Value>) -> Markup {
+pub fn value(files: Files<'_>, field: Option<&FieldView>, shown: Option<&Value>) -> Markup {
     let Some(shown) = shown.filter(|value| !value.is_null()) else { return html! { span.quiet { "—" } } };
     let (text, items) = (plain(shown), shown.as_array().map_or(std::slice::from_ref(shown), Vec::as_slice));
+    let v = files.v;
     let columns = field.map_or(&[][..], |field| &field.columns);
     html! {
         @match field.map_or(FieldType::Any, FieldView::known_kind) {
             FieldType::Text | FieldType::Any => bdi.text { (text) },
             FieldType::Decimal => span.number { (grouped(&text)) },
             FieldType::Integer => span.number { (text) },
-            FieldType::Boolean => (if *shown == true { v.t("Yes", "是") } else { v.t("No", "否") }),
+            FieldType::Boolean => (if *shown == true { v.t("yes") } else { v.t("no") }),
             FieldType::Date => (text.parse().map_or(text.clone(), |day| v.day(day))),
             FieldType::Datetime => (text.parse().map_or(text.clone(), |time| v.exact_time(time))),
             FieldType::User | FieldType::Users => span.people {
                 @for id in items { (person(&v.caller.person(&plain(id)))) }
             },
             FieldType::Department => (Among::Departments.named(v, &text).name),
-            FieldType::File => (file(shown)),
+            FieldType::File | FieldType::Files => (files.list(items)),
             FieldType::List => bdi.text { (v.list(items.iter().map(plain))) },
-            FieldType::Table => .scroll { table {
+            FieldType::Table => .scroll tabindex="0" { table {
                 thead { tr { @for column in columns { th.right[is_number(column)] { (column.label) } } } }
                 tbody { @for row in items { tr { @for column in columns {
-                    td.right[is_number(column)] { (value(v, Some(column), row.get(&column.name))) }
+                    td.right[is_number(column)] { (value(files, Some(column), row.get(&column.name))) }
                 } } } }
             } },
         }
@@ -46,20 +43,6 @@ pub fn value(v: &Visitor, field: Option<&FieldView>, shown: Option<&Value>) -> M
 
 fn is_number(field: &FieldView) -> bool {
     matches!(field.known_kind(), FieldType::Decimal | FieldType::Integer)
-}
-
-/// The sender chooses the name, so the reader is also told where the link leads.
-fn file(file: &Value) -> Markup {
-    let address = plain(&file["url"]);
-    let url = reqwest::Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    html! {
-        @if let Some(url) = url {
-            a.file href=(url) target="_blank" rel="noopener noreferrer" title=[file["sha256"].as_str()] {
-                bdi { (file["name"].as_str().unwrap_or(&address)) } (Icon::Link)
-            }
-            " " small.quiet { (url.host_str().unwrap_or_default()) }
-        } @else { bdi.text { (address) } }
-    }
 }
 
 /// With commas between thousands, and every digit kept.

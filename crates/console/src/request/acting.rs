@@ -1,60 +1,71 @@
 //! From a pressed button to a command.
 
 use axum::extract::Path;
-use huiqian_api::{Act, FieldView, InboxQuery, InstanceView, Problem};
+use huiqian_api::{Act, FieldView, InboxQuery, InstanceView, Limit, Problem};
 use huiqian_app::{
     commands::{self, IdempotencyKey, SendOptions},
     flows, lists, reading,
 };
-use huiqian_domain::{command::Action, flow::Flow, status::InstanceStatus};
+use huiqian_domain::{attachment::Attachment, command::Action, flow::Flow, status::InstanceStatus};
 
-use super::{
-    Choice,
-    page::{self, Extras},
-};
+use super::{Choice, unsent};
 use crate::{
-    Shown, answered, fields, go_to, link, params::Params, picker::Among, refusal, request_path, session::Visitor,
+    Shown, answered, fields, files, go_to, link, params::Params, picker::Among, refusal, request_path, session::Visitor,
 };
 
 pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
-    let Some(chosen) = Choice::parse(form.text("do")) else {
-        return page::show(&v, &id, &form, Extras { dialog: Choice::parse(form.text("open")), ..Default::default() })
-            .await;
+    let (draft, path) = (unsent::draft(&v, &id), request_path(&id));
+    let back = async |open: &str, problem: Option<Problem>| {
+        draft.send_back(&path, &[("open", open)], &form, problem.as_ref()).await
     };
-    let view = reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await?;
+    let Some(chosen) = Choice::parse(form.text("do")) else { return back(form.text("open"), None).await };
+    // Someone who has lost a pool's task to another can no longer read the request. The page says who took it.
+    let Ok(view) = refusal(reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await)? else {
+        return back("", None).await;
+    };
     let flow = flows::definition(&v.caller, &view.heading.flow, Some(view.heading.flow_version))?;
-    let dialog = chosen.needs_dialog(&view).then_some(chosen);
+    let refused = async |problem: Option<Problem>| {
+        // A dialog would cover the field that is to be corrected.
+        let is_of_a_field = problem.as_ref().and_then(|it| it.field.as_ref()).is_some_and(|it| it.starts_with("form."));
+        back(if chosen.needs_dialog(&view) && !is_of_a_field { form.text("do") } else { "" }, problem).await
+    };
     if chosen.may_void() {
         // Nobody voids an approval, or ends a request, without being shown so.
         let dry_run = refusal(dry_run(&v, &view, flow, chosen, &form).await)?;
         let is_foreseen = dry_run.as_ref().is_ok_and(|foreseen| form.text("foreseen") == format!("{foreseen:?}"));
         // A form that is sent again after it took effect gets its answer, not a dialog that would do it twice.
-        if !is_foreseen && !commands::is_answered(&v.gateway, &v.caller, &id, &form.send_options("")?.key).await? {
-            return page::show(&v, &id, &form, Extras { dialog, problem: dry_run.err(), ..Default::default() }).await;
+        if !is_foreseen && commands::answer_to(&v.gateway, &v.caller, &id, &form.send_options("")?.key).await?.is_none()
+        {
+            return refused(dry_run.err()).await;
         }
     }
-    let sending = async {
-        let act = command(&v, &view, flow, chosen, &form)?;
-        if chosen.claims_first {
-            let claim = Act { task_id: act.task_id, form_revision: act.form_revision, ..Act::new(Action::Claim) };
-            answered(
-                commands::act(&v.gateway, &v.caller, id.as_str().into(), claim, &form.send_options("claim")?).await?,
-            )?;
-        }
-        answered(commands::act(&v.gateway, &v.caller, id.as_str().into(), act, &form.send_options("")?).await?)
+    if let Err(problem) = refusal(send(&v, &view, flow, chosen, &form).await)? {
+        return refused(Some(problem)).await;
+    }
+    unsent::settle(&v, &id, &form, chosen.action).await?;
+    if !matches!(chosen.action, Action::Approve | Action::Reject | Action::Return | Action::Complete) {
+        return go_to(&path);
+    }
+    let to_do = lists::inbox(&v.gateway, &v.caller, &InboxQuery { limit: Limit::ONE, ..Default::default() }).await?;
+    go_to(&link(&to_do.items.first().map_or("/".into(), |next| request_path(&next.heading.id)), &[("done", &id)]))
+}
+
+async fn send(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: &Params) -> Result<(), Problem> {
+    let send = async |act: Act, purpose| {
+        let id = view.heading.id.as_str().into();
+        answered(commands::act(&v.gateway, &v.caller, id, act, &form.send_options(purpose)?).await?)
     };
-    match refusal(sending.await)? {
-        Err(problem) => {
-            page::show(&v, &id, &form, Extras { dialog, problem: Some(problem), ..Default::default() }).await
-        }
-        Ok(_) if matches!(chosen.action, Action::Approve | Action::Reject | Action::Return | Action::Complete) => {
-            let first = InboxQuery { limit: 1.try_into().unwrap_or_default(), ..Default::default() };
-            let to_do = lists::inbox(&v.gateway, &v.caller, &first).await?;
-            let next = to_do.items.first().map_or("/".into(), |next| request_path(&next.heading.id));
-            go_to(&link(&next, &[("done", &id)]))
-        }
-        Ok(_) => go_to(&request_path(&id)),
+    let mut act = command(v, view, flow, chosen, form)?;
+    let first = |action| Act { task_id: act.task_id, form_revision: act.form_revision, ..Act::new(action) };
+    if chosen.claims_first {
+        send(first(Action::Claim), "claim").await?;
     }
+    if form.has("save") {
+        send(Act { form: edits(v, view, form)?, ..first(Action::Execute) }, "save").await?;
+        // That was checked against the revision which they saw, and has made a new one.
+        act.form_revision = None;
+    }
+    send(act, "").await.map(drop)
 }
 
 /// What a move would do that cannot be undone.
@@ -84,18 +95,16 @@ pub async fn dry_run(
 fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: &Params) -> Result<Act, Problem> {
     use Action::*;
     let action = chosen.action;
-    let edits = matches!(action, Approve | Complete | Execute | Resubmit | AdminRetry);
-    let edited: Vec<_> =
-        view.fields.iter().filter(|field| edits && fields::edit(field, form).is_some()).cloned().collect();
     let variables = if matches!(action, Jump | AdminRetry) { FieldView::all(&flow.variables) } else { Vec::new() };
     Ok(Act {
         task_id: chosen.task,
         comment: form.owned("comment"),
-        form: fields::read(v, &edited, "form", form)?,
+        attachments: form.all("attachment").filter_map(|it| Attachment::of(&files::read(it))).map(Into::into).collect(),
+        form: if unsent::takes_edits(action) { edits(v, view, form)? } else { None },
         variables: fields::filled(v, &variables, "variables", form)?,
         form_revision: form.number("revision").filter(|_| !matches!(action, Comment | Remind)),
         target_step: form.owned("target"),
-        users: form.all("users").map(|user| Among::People.resolve(v, user, "users")).collect::<Result<_, _>>()?,
+        users: form.all("users").map(|user| Among::People.resolve(v, user)).collect::<Result<_, _>>()?,
         role: form.owned("role"),
         position: form.number("position"),
         forward_mode: form.number("mode"),
@@ -103,4 +112,9 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
         force: form.has("force"),
         action,
     })
+}
+
+fn edits(v: &Visitor, view: &InstanceView, form: &Params) -> Result<Option<huiqian_api::Verbatim>, Problem> {
+    let edited: Vec<_> = view.fields.iter().filter(|field| fields::edit(field, form).is_some()).cloned().collect();
+    fields::read(v, &edited, "form", form)
 }

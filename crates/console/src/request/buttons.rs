@@ -6,15 +6,24 @@ use maud::{Markup, Render, html};
 
 use super::Choice;
 use crate::{
-    hindrances,
     session::Visitor,
+    text::t,
     widgets::{due_tag, person},
+    words::hindrances,
 };
 
 impl Choice {
+    pub fn task_in(self, view: &InstanceView) -> Option<&TaskView> {
+        view.tasks.iter().find(|task| Some(task.brief.id) == self.task)
+    }
+
+    fn is_advice(self, view: &InstanceView) -> bool {
+        self.task_in(view).is_some_and(|task| task.brief.kind == TaskType::Advice)
+    }
+
     pub fn needs_reason(self, view: &InstanceView) -> bool {
-        let task = view.tasks.iter().find(|task| Some(task.brief.id) == self.task);
-        self.action.needs_reason() || task.is_some_and(|task| task.needs_reason.contains(&self.action.into()))
+        self.action.needs_reason()
+            || self.task_in(view).is_some_and(|task| task.needs_reason.contains(&self.action.into()))
     }
 
     pub fn needs_dialog(self, view: &InstanceView) -> bool {
@@ -27,8 +36,9 @@ impl Choice {
         matches!(self.action, Action::Return | Action::Jump | Action::ApproverWithdraw)
     }
 
-    pub fn is_destructive(self) -> bool {
-        matches!(self.action, Action::Reject | Action::AdminReject | Action::AdminTerminate | Action::Withdraw)
+    pub fn is_destructive(self, view: &InstanceView) -> bool {
+        use Action::*;
+        matches!(self.action, Reject | AdminReject | AdminTerminate | Withdraw) && !self.is_advice(view)
     }
 
     fn is_main(self) -> bool {
@@ -36,20 +46,22 @@ impl Choice {
         matches!(self.action, Approve | Complete | Resubmit | AdminResume | AdminRetry)
     }
 
-    pub fn label(self, v: &Visitor) -> &'static str {
+    pub fn label(self, v: &Visitor, view: &InstanceView) -> &'static str {
         match self.action {
-            Action::Approve if self.claims_first => v.t("Claim and approve", "认领并同意"),
-            Action::Complete if self.claims_first => v.t("Claim and complete", "认领并完成"),
-            action => v.action(action).0,
+            Action::Approve if self.claims_first => v.t("claim-and-approve"),
+            Action::Complete if self.claims_first => v.t("claim-and-complete"),
+            Action::Approve if self.is_advice(view) => v.t("advise-for"),
+            Action::Reject if self.is_advice(view) => v.t("advise-against"),
+            action => v.action(action),
         }
     }
 
     /// `step` tells it from others like it.
     fn button(self, v: &Visitor, view: &InstanceView, step: Option<impl Render>) -> Markup {
         html! {
-            button.primary[self.is_main()].danger[self.is_destructive()]
+            button.primary[self.is_main()].danger[self.is_destructive(view)]
                 name=(if self.needs_dialog(view) { "open" } else { "do" }) value=(self.to_string()) {
-                (self.label(v)) @if let Some(step) = step { ": " (step) }
+                (self.label(v, view)) @if let Some(step) = step { (t!(v, "colon")) (step) }
             }
         }
     }
@@ -96,13 +108,13 @@ fn group(
     let (shown, rest): (Vec<_>, Vec<_>) = choices.iter().partition(|it| in_view(**it));
     let button = |it: Choice| {
         let has_twin = choices.iter().any(|other| other.action == it.action && other.task != it.task);
-        let task = view.tasks.iter().find(|task| has_twin && Some(task.brief.id) == it.task);
+        let task = it.task_in(view).filter(|_| has_twin);
         it.button(v, view, task.map(|task| v.step_name(flow, &task.brief.step)))
     };
     html! {
         @for it in shown { (button(it)) }
         @if !rest.is_empty() {
-            details.menu { summary.button { (v.t("More", "更多")) } div { @for it in rest { (button(it)) } } }
+            details.menu { summary.button { (v.t("more")) } div { @for it in rest { (button(it)) } } }
         }
     }
 }
@@ -138,22 +150,22 @@ pub fn waiting(v: &Visitor, view: &InstanceView, flow: &Flow) -> Markup {
                     span.people {
                         @if let Some(assignee) = &task.brief.assignee { (person(assignee)) } @else {
                             @for it in task.candidates.iter().take(10) { (person(it)) }
-                            @if task.candidates.is_empty() { (v.t("Another system", "外部系统")) }
+                            @if task.candidates.is_empty() { (v.t("another-system")) }
                         }
                         @if let Some(due) = task.brief.due_date { (due_tag(v, due, v.caller.now.into())) }
                     }
                     p.meta {
                         span { (v.step_name(flow, &task.brief.step)) }
                         span { (v.task(&task.brief).1) }
-                        @if task.brief.kind == TaskType::Advice { span { (v.t("Advice only", "仅征求意见")) } }
-                        @if let Some(why) = why { span { (v.t("Why: ", "原因：")) (v.why(flow, why)) } }
+                        @if task.brief.kind == TaskType::Advice { span { (v.t("advice-only")) } }
+                        @if let Some(why) = why { span { (t!(v, "why", why = v.why(flow, why))) } }
                         @for it in stand_ins.iter().take(10) {
                             span { bdi { (it.person.name) } " " (v.why(flow, &it.why)) }
                         }
                     }
                     @for stuck in view.stuck.iter().filter(|it| it.task_id == task.brief.id) {
                         p.hindrance {
-                            (hindrances::stuck(v, stuck)) (v.t(" An admin can reassign it.", "管理员可以改派。"))
+                            (hindrances::stuck(v, stuck)) " " (v.t("admin-can-reassign"))
                         }
                     }
                     @for left in view.left_waiting.iter().filter(|it| it.task_id == task.brief.id).take(10) {

@@ -1,157 +1,158 @@
 //! What an action needs to know, and what it would do, before it is confirmed.
 
-use huiqian_api::{FieldView, InstanceView, Problem, StepStatus};
-use huiqian_domain::{command::Action, flow::Flow, ids::StepId};
+use huiqian_api::{FieldView, InstanceView, StepStatus, TaskView};
+use huiqian_domain::{command::Action, flow::Flow, ids::StepId, instance::Part};
 use maud::{Markup, html};
 
 use super::{
     Choice,
     acting::{Foreseen, dry_run},
-    page::comment_box,
+    details::comment_box,
+    unsent,
 };
 use crate::{
-    fields::{Draft, Inputs},
+    drafts::Saved,
+    fields::{Entered, Inputs},
+    files::Files,
     params::Params,
     picker::Among,
+    request_path,
     session::Visitor,
+    text::t,
     widgets::{Tone, hidden, notice, person, refused, status_tag},
 };
 
 pub struct Dialog<'a> {
-    pub v: &'a Visitor,
-    pub view: &'a InstanceView,
-    pub flow: &'a Flow,
-    pub chosen: Choice,
-    pub form: &'a Params,
-    pub problem: Option<&'a Problem>,
+    v: &'a Visitor,
+    view: &'a InstanceView,
+    flow: &'a Flow,
+    chosen: Choice,
+    saved: &'a Saved,
+    /// What was typed into this dialog, rather than into another or the page.
+    form: Params,
 }
 
-impl Dialog<'_> {
-    pub async fn render(&self, meanwhile: &Markup) -> Markup {
-        let Self { v, view, flow, chosen, form, problem } = *self;
+impl<'a> Dialog<'a> {
+    pub fn new(v: &'a Visitor, view: &'a InstanceView, flow: &'a Flow, chosen: Choice, saved: &'a Saved) -> Self {
+        let is_own = saved.form.text("dialog") == chosen.to_string();
+        // The page is at the latest revision, whichever the draft began on.
+        let form = saved.form.pairs().filter(|(name, _)| is_own && *name != "revision").collect();
+        Self { v, view, flow, chosen, saved, form }
+    }
+
+    fn task(&self) -> Option<&'a TaskView> {
+        self.chosen.task_in(self.view)
+    }
+
+    pub async fn render(&self, news: &Markup) -> Markup {
+        let Self { v, view, flow, chosen, saved, ref form } = *self;
         // A return has a default target, and a jump has none.
         let is_aimed = chosen.action != Action::Jump || form.has("target");
         let foreseen =
             if chosen.may_void() && is_aimed { Some(dry_run(v, view, flow, chosen, form).await) } else { None };
-        let task = view.tasks.iter().find(|task| Some(task.brief.id) == chosen.task).map(|task| &task.brief);
         html! {
             dialog.fields open aria-labelledby="dialog-title" {
                 header {
-                    h2 #dialog-title { (chosen.label(v)) }
+                    h2 #dialog-title { (chosen.label(v, view)) }
                     p.meta {
                         bdi { (view.heading.title) }
-                        @if let Some(task) = task {
-                            span { (v.step_name(flow, &task.step)) }
-                            @if let Some(assignee) = &task.assignee { bdi { (assignee.name) } }
+                        @if let Some(task) = self.task() {
+                            span { (v.step_name(flow, &task.brief.step)) }
+                            @if let Some(assignee) = &task.brief.assignee { bdi { (assignee.name) } }
                         }
                     }
                 }
-                @if let Some(problem) = problem { (refused(v, problem)) }
-                (meanwhile)
+                (news)
+                (hidden("dialog", chosen))
                 (self.inputs())
+                (self.edits())
                 @match &foreseen {
                     Some(Ok(foreseen)) => { (self.foreseen(foreseen)) (hidden("foreseen", format!("{foreseen:?}"))) },
-                    Some(Err(refusal)) if problem.is_none() => (refused(v, refusal)),
+                    Some(Err(refusal)) if saved.problem.is_none() => (refused(v, refusal, Some(flow))),
                     _ => {},
                 }
-                (comment_box(v, form, chosen.needs_reason(view)))
+                (comment_box(v, &saved.form, chosen.needs_reason(view)))
                 .buttons {
-                    button.primary.danger[chosen.is_destructive()] name="do" value=(chosen.to_string()) {
-                        (chosen.label(v))
+                    button.primary.danger[chosen.is_destructive(view)] name="do" value=(chosen.to_string()) {
+                        (chosen.label(v, view))
                     }
-                    button data-close formnovalidate { (v.t("Cancel", "取消")) }
+                    button data-close formnovalidate { (v.t("cancel")) }
                     button hidden data-refresh formnovalidate name="open" value=(chosen.to_string()) {}
                 }
+                (unsent::draft(v, &view.heading.id).status(None, &request_path(&view.heading.id)))
             }
         }
     }
 
     fn inputs(&self) -> Markup {
-        let Self { v, view, flow, chosen, form, .. } = *self;
-        let say = |english, chinese| html! { p { (v.t(english, chinese)) } };
+        let Self { v, view, flow, chosen, ref form, .. } = *self;
+        let holds_the_seat = self.task().is_some_and(|task| task.part == Part::Main);
+        let step = self.task().and_then(|task| flow[flow.find(&task.brief.step)?].human());
         html! {
             @match chosen.action {
                 Action::Return => {
-                    @let task = view.tasks.iter().find(|task| Some(task.brief.id) == chosen.task);
-                    @let targets = task.into_iter().flat_map(|task| &task.return_targets).map(|it| it.id.as_str());
-                    (self.targets(v.t("The step before this one", "上一个节点"), targets))
-                    (self.tick("keep", v.t("Keep approvals that still hold afterwards", "保留之后仍然有效的审批")))
+                    @let targets = self.task().into_iter().flat_map(|task| &task.return_targets).map(|it| it.id.as_str());
+                    (self.targets(v.t("return-previous"), targets))
+                    (self.tick("keep", v.t("return-keep")))
                 },
                 Action::Jump => {
                     @let initiator = StepId::INITIATOR;
-                    (self.targets(
-                        v.t("Choose…", "请选择"),
-                        [initiator.as_str()].into_iter().chain(flow.steps.iter().map(|it| it.id.as_str())),
-                    ))
-                    (self.tick(
-                        "force",
-                        v.t(
-                            "Force it, even if that undoes finished or irreversible steps",
-                            "强制跳转，即使会撤销已完成或不可撤销的节点",
-                        ),
-                    ))
+                    (self.targets(v.t("choose"), [initiator.as_str()].into_iter().chain(flow.steps.iter().map(|it| it.id.as_str()))))
+                    (self.tick("force", v.t("jump-force")))
                     (self.variables())
                 },
                 Action::Delegate => {
-                    (say("The task leaves you, and does not come back.", "任务将交给对方，不会再回到您这里。"))
-                    (self.people(v.t("To a person", "转交给"), false))
-                    .field {
-                        label for="role" { (v.t("Or to a role", "或转交给角色")) }
-                        input #role name="role" value=(form.text("role"));
-                    }
+                    p { (v.t("delegate-help")) }
+                    (self.people(v.t("delegate-person"), false))
+                    .field { label for="role" { (v.t("delegate-role")) } input #role name="role" value=(form.text("role")); }
                 },
                 Action::Forward => {
-                    (self.people(v.t("To", "转发给"), false))
-                    (self.options("mode", &[
-                        ("SHARE", v.t("Share: whoever is first decides", "共同处理：先处理的人生效")),
-                        ("CONSULT", v.t("Consult: they advise, and you decide", "征求意见：对方给出建议，由您决定")),
-                    ]))
+                    (self.people(v.t("forward-to"), false))
+                    @let share = holds_the_seat.then_some(("SHARE", v.t("forward-share")));
+                    (self.options("mode", [share, Some(("CONSULT", v.t("forward-consult")))]))
                 },
                 Action::AddSign => {
-                    (self.people(v.t("Signers", "加签人"), true))
-                    (self.options("position", &[
-                        ("ALONGSIDE", v.t("Alongside me", "并加签：与我同时审批")),
-                        ("BEFORE", v.t("Before me", "前加签：在我之前审批")),
-                        ("AFTER", v.t("After me", "后加签：在我之后审批")),
-                    ]))
+                    (self.people(v.t("signers"), true))
+                    @let alongside = step.filter(|step| !step.rule.counts_votes()).map(|_| ("ALONGSIDE", v.t("signers-alongside")));
+                    (self.options("position", [alongside, Some(("BEFORE", v.t("signers-before"))), Some(("AFTER", v.t("signers-after")))]))
                 },
-                Action::AdminReassign => (self.people(v.t("To", "改派给"), false)),
-                Action::AdminResume => @if let Some(step) = view.steps.iter().find(
-                    |step| step.status == StepStatus::Short
-                ) {
-                    (self.people(
-                        &v.t(format!("Approvers for “{}”", step.name), format!("“{}”的审批人", step.name)),
-                        true,
-                    ))
+                Action::AdminReassign => (self.people(v.t("reassign-to"), false)),
+                Action::AdminResume => @if let Some(step) = view.steps.iter().find(|step| step.status == StepStatus::Short) {
+                    (self.people(&t!(v, "resume-people", step = &step.name), true))
                 },
-                Action::AdminRetry => {
-                    (say(
-                        "The failed step runs again, with any changes that you made to the form.",
-                        "将带上您对表单的修改，重新执行出错的节点。",
-                    ))
-                    (self.variables())
-                },
-                Action::AdminTerminate | Action::Withdraw => (say(
-                    "This ends the request for good.",
-                    "申请将就此结束，无法恢复。",
-                )),
-                Action::AdminSuspend => (say(
-                    "Tasks and deadlines are frozen until you resume it.",
-                    "任务和时限将被冻结，直至恢复。",
-                )),
-                Action::Cancel => (say(
-                    "The flow goes on without this step, which may approve the request.",
-                    "流程将跳过此节点继续，申请可能因此通过。",
-                )),
-                Action::Escalate => (say("The task goes to the next manager up.", "任务将交给上一级主管。")),
+                Action::AdminRetry => { p { (v.t("retry-help")) } (self.variables()) },
+                Action::AdminTerminate | Action::Withdraw => p { (v.t("ending-help")) },
+                Action::AdminSuspend => p { (v.t("suspend-help")) },
+                Action::Cancel => p { (v.t("skip-help")) },
+                Action::Escalate => p { (v.t("escalate-help")) },
                 _ => {},
+            }
+        }
+    }
+
+    /// What becomes of the reader's changes to the form, which the dialog covers.
+    fn edits(&self) -> Markup {
+        let (v, action) = (self.v, self.chosen.action);
+        let fields = v.list(unsent::edited(v, self.view, &self.saved.form).iter().map(|field| &field.label));
+        let brings_in = matches!(action, Action::Forward | Action::AddSign | Action::Delegate);
+        html! {
+            @if fields.is_empty() {
+            } @else if unsent::takes_edits(action) {
+                p { (t!(v, "edits-sent", fields = &fields)) }
+            } @else if brings_in && self.task().is_some_and(|task| task.offers(Action::Execute)) {
+                .choices { label {
+                    input type="checkbox" name="save" checked[self.form.has("save") || !self.form.has("dialog")];
+                    (t!(v, "edits-save", fields = &fields))
+                } }
+            } @else {
+                p { (t!(v, "edits-not-sent", fields = &fields)) }
             }
         }
     }
 
     fn targets<'s>(&self, blank: &str, ids: impl Iterator<Item = &'s str>) -> Markup {
         html! { .field {
-            label for="target" { (self.v.t("To", "目标节点")) }
+            label for="target" { (self.v.t("target-step")) }
             select #target name="target" data-refreshes {
                 option value="" { (blank) }
                 @for id in ids {
@@ -169,10 +170,12 @@ impl Dialog<'_> {
         }
     }
 
-    fn options(&self, name: &str, options: &[(&str, &str)]) -> Markup {
+    /// Those that the step would refuse are `None`.
+    fn options<const N: usize>(&self, name: &str, options: [Option<(&str, &str)>; N]) -> Markup {
+        let options: Vec<_> = options.into_iter().flatten().collect();
         let chosen = self.form.get(name).unwrap_or(options[0].0);
         html! { .choices.stacked { @for (value, label) in options {
-            label { input type="radio" name=(name) value=(value) checked[*value == chosen]; (label) }
+            label { input type="radio" name=(name) value=(value) checked[value == chosen]; (label) }
         } } }
     }
 
@@ -184,12 +187,12 @@ impl Dialog<'_> {
     fn variables(&self) -> Markup {
         let all = FieldView::all(&self.flow.variables);
         let all: Vec<_> = all.into_iter().map(|field| FieldView { required: false, ..field }).collect();
-        let inputs = Inputs { v: self.v, problem: self.problem };
-        let is_used = self.problem.is_some()
+        let inputs = Inputs { files: Files::own(self.v), problem: self.saved.problem.as_ref() };
+        let is_used = inputs.problem.is_some()
             || self.form.pairs().any(|(name, value)| name.starts_with("variables.") && !value.is_empty());
         html! { @if !all.is_empty() { details open[is_used] {
-            summary { (self.v.t("Set variables", "设置变量")) }
-            .fields { (inputs.all(&all, "variables", |field, path| Draft::sent(field, path, self.form))) }
+            summary { (self.v.t("set-variables")) }
+            .fields { (inputs.all(&all, "variables", |field, path| Entered::sent(field, path, &self.form))) }
         } } }
     }
 
@@ -197,10 +200,7 @@ impl Dialog<'_> {
         let v = self.v;
         html! {
             @if let Some(ending) = *ending {
-                (notice(Tone::Warning, html! {
-                    strong { (v.t("This ends the request for good, as ", "申请将就此结束，无法恢复，结果为")) }
-                    (status_tag(v, ending))
-                }))
+                (notice(Tone::Warning, html! { strong { (v.t("ends-as")) } " " (status_tag(v, ending)) }))
             }
             @if ending.is_none() || !voided.is_empty() { (self.voided(voided)) }
         }
@@ -212,10 +212,10 @@ impl Dialog<'_> {
             self.view.tasks.iter().map(|task| &task.brief).filter(|task| voided.binary_search(&task.id).is_ok());
         let tasks: Vec<_> = tasks.filter_map(|task| Some((task, task.assignee.as_ref()?))).collect();
         if tasks.is_empty() {
-            return notice(Tone::Quiet, v.t("Nobody's decision will be voided.", "不会作废任何人的审批。"));
+            return notice(Tone::Quiet, v.t("voids-nothing"));
         }
         let text = html! {
-            strong { (v.t("These decisions will be voided", "以下审批将被作废")) }
+            strong { (v.t("voids-these")) }
             @for (task, who) in tasks { p.people { (person(who)) small { (v.step_name(self.flow, &task.step)) } } }
         };
         notice(Tone::Warning, text)

@@ -1,13 +1,16 @@
 //! One request: reading it, and acting on it.
 //!
-//! The page is one form. A button either does something (`do`), or shows the page again with a dialog (`open`), so
-//! whatever was typed comes along.
+//! The page is one form. A button either does something (`do`), or leads to the page again with a dialog (`open`).
+//! Whatever was typed comes along in the draft.
 
 mod acting;
 mod buttons;
+mod details;
 mod dialog;
 mod page;
+mod situation;
 mod timeline;
+mod unsent;
 
 use std::fmt;
 
@@ -16,18 +19,18 @@ use huiqian_app::{Gateway, reading};
 use huiqian_domain::command::Action;
 use maud::{Markup, html};
 
-use self::page::Extras;
 use super::{
     Shown,
     params::Params,
     request_path,
     session::Visitor,
+    text::t,
     widgets::{Tone, notice, status_tag},
 };
 
 pub fn routes() -> Router<Gateway> {
     Router::new()
-        .route("/instances/{id}", get(show).post(acting::act))
+        .route("/instances/{id}", get(page::show).post(acting::act))
         .route("/instances/{id}/pulse", get(current_stamp))
 }
 
@@ -58,17 +61,6 @@ impl fmt::Display for Choice {
     }
 }
 
-async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
-    let extras = Extras {
-        dialog: Choice::parse(query.text("open")),
-        news: done(&v, &query).await,
-        history_through: query.number("through"),
-        problem: None,
-    };
-    // Not the query, or a link could fill in someone's edits for them.
-    page::show(&v, &id, &Params::default(), extras).await
-}
-
 async fn current_stamp(v: Visitor, Path(id): Path<String>) -> Shown {
     Ok(reading::instance(&v.gateway, &v.caller, &id.into()).await?.heading.version.to_string().into_response())
 }
@@ -83,9 +75,9 @@ pub async fn done(v: &Visitor, query: &Params) -> Markup {
     });
     let Some((_, task)) = mine.max_by_key(|(entry, _)| *entry) else { return html! {} };
     let text = html! { p {
-        strong { (v.task(task).1) (v.t(": ", "：")) } a href=(request_path(id)) { bdi { (decided.heading.title) } }
+        strong { (v.task(task).1) (t!(v, "colon")) } a href=(request_path(id)) { bdi { (decided.heading.title) } }
         " " (status_tag(v, decided.heading.status.known()))
-        @if v.here.starts_with("/instances/") { " " (v.t("Below is your next task.", "以下是您的下一项待办。")) }
+        @if v.here.starts_with("/instances/") { " " (v.t("next-task-below")) }
     } };
     notice(Tone::Good, text)
 }

@@ -1,19 +1,25 @@
 //! What has happened, by people and by the engine.
 
-use huiqian_api::{FieldEdit, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, VoidedApproval};
+use huiqian_api::{
+    FieldEdit, FieldView, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, RuleKind, TaskBrief,
+    VoidedApproval,
+};
 use huiqian_app::reading;
 use huiqian_domain::{
     command::Action,
-    event::RiskLevel,
+    event::{RiskLevel, TaskType},
     flow::Flow,
     ids::{UserId, Version},
 };
 use maud::{Markup, html};
 
 use crate::{
-    diagram, fields, hindrances,
+    diagram, fields,
+    files::Files,
     session::Visitor,
-    widgets::{Tone, avatar, status_tag, tag},
+    text::t,
+    widgets::{Tone, avatar, notice, status_tag, tag},
+    words::hindrances,
 };
 
 /// Commands on one page, unless they are large.
@@ -73,24 +79,51 @@ impl Timeline<'_> {
         } } }
     }
 
+    /// What the reader has missed since they opened the page. Each edit has its entry, if that is known.
+    pub fn meanwhile(&self, missed: &[HistoryRecord], edits: &[(Option<i32>, &FieldEdit)]) -> Markup {
+        let text = html! {
+            strong { (self.v.t("meanwhile")) }
+            @for command in missed.chunk_by(|a, b| a.entry == b.entry).take(20) {
+                p { (self.headline(&command[0])) " " small { (self.v.time(command[0].at)) } }
+            }
+            @for (entry, edit) in edits { (self.edit(*entry, edit)) }
+        };
+        notice(Tone::Warning, text)
+    }
+
+    fn task(&self, record: &HistoryRecord) -> Option<&TaskBrief> {
+        self.view.tasks.iter().map(|task| &task.brief).find(|task| Some(task.id) == record.task_id)
+    }
+
+    /// Whether it was a decision, and no longer counts.
+    fn is_voided(&self, record: &HistoryRecord) -> bool {
+        let decision = self.task(record).and_then(|task| task.decision.as_ref());
+        record.action != Action::Return && decision.is_some_and(|it| it.entry == record.entry && it.voided)
+    }
+
     /// In one line.
-    pub fn headline(&self, record: &HistoryRecord) -> Markup {
+    fn headline(&self, record: &HistoryRecord) -> Markup {
         let v = self.v;
         if record.notice {
             return html! {
-                strong { (v.t("The form service", "表单服务")) } " "
-                (v.t("Sent notice that the form was withdrawn", "通知表单已撤回"))
-                @if let Some(named) = &record.actor { " · " (v.t("it names ", "所称撤回人：")) bdi { (named.name) } }
+                strong { (v.t("form-service")) } " " (v.t("form-service-notice"))
+                @if let Some(named) = &record.actor { " · " (t!(v, "form-service-names", name = &named.name)) }
             };
         }
-        let actor = person_behind(record).map_or(v.t("Automatically", "系统"), |actor| &actor.name);
+        let actor = person_behind(record).map_or(v.t("automatically"), |actor| &actor.name);
         let target = record.target_user_name.as_deref().filter(|name| *name != actor);
+        let is_advice = self.task(record).is_some_and(|task| task.kind == TaskType::Advice);
         let verb = match record.action.known().unwrap_or(Action::Unknown) {
-            Action::AdminReassign if record.resolved_by.is_some() => v.action(Action::AdminResume).1,
-            action => v.action(action).1,
+            Action::Approve if is_advice => v.t("advised-for"),
+            Action::Reject if is_advice => v.t("advised-against"),
+            Action::AdminReassign if record.resolved_by.is_some() => v.did(Action::AdminResume),
+            Action::Cancel if is_advice => v.t("advice-dropped"),
+            Action::Execute if !record.effects.edits.is_empty() => v.t("edited"),
+            action => v.did(action),
         };
         html! {
-            strong { bdi { (actor) } } " " (verb)
+            strong { bdi { (actor) } } " "
+            @if self.is_voided(record) { del { (verb) } " " (tag(Tone::Quiet, v.t("task-voided"))) } @else { (verb) }
             @if let Some(target) = target { " · " bdi { (target) } }
             @if let Some(step) = &record.effects.moved_to { " → " (v.step_name(self.flow, step)) }
         }
@@ -99,58 +132,68 @@ impl Timeline<'_> {
     /// A command's own record, and then the engine's.
     fn command(&self, records: &[HistoryRecord], is_new: bool) -> Markup {
         let (v, first, effects) = (self.v, &records[0], &records[0].effects);
-        let names = |people: &[Person]| v.list(people.iter().take(30).map(|person| &person.name));
-        // The diagram already shows whose task was no longer needed.
-        let automatic =
-            records[1..].iter().filter(|record| record.action != Action::Cancel && record.target_user_id.is_some());
+        let status = effects.status.as_ref().filter(|_| first.entry > 1 || effects.asked.is_empty());
+        let attachments: Vec<_> = first.attachments.iter().map(|file| serde_json::json!(file)).collect();
         html! {
             li {
                 @if let Some(actor) = person_behind(first) { (avatar(actor)) } @else { span.dot {} }
                 div {
                     p {
                         (self.headline(first)) " "
-                        @if first.risk_level == RiskLevel::High { (tag(Tone::Warning, v.t("Admin", "管理员操作"))) " " }
-                        @if let Some(status) = effects.status.as_ref().filter(
-                            |_| first.entry > 1 || effects.asked.is_empty()
-                        ) { (status_tag(v, status.known())) " " }
-                        @if is_new { (tag(Tone::Active, v.t("New", "新"))) }
+                        @if first.risk_level == RiskLevel::High { (tag(Tone::Warning, v.t("by-admin"))) " " }
+                        @if let Some(status) = status { (status_tag(v, status.known())) " " }
+                        @if is_new { (tag(Tone::Active, v.t("new"))) }
                     }
                     p.meta {
                         (v.time(first.at)) @if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
                     }
                     @if let Some(comment) = &first.comment { blockquote.text dir="auto" { (comment) } }
-                    @if let Some(grant) = &first.grant {
-                        p.effect { (hindrances::grant(v, v.t("Had the task by the choice of ", "任务由管理员指定，指定人："), grant)) }
-                    }
+                    (self.files(Some(first.entry)).list(&attachments))
+                    @if let Some(grant) = &first.grant { p.effect { (hindrances::grant(v, "task-granted", grant)) } }
                     @for early in records[1..].iter().filter(|record| record.notice) {
                         p.effect { (self.headline(early)) }
                         @if let Some(reason) = &early.comment { blockquote.text dir="auto" { (reason) } }
                     }
-                    @for edit in &effects.edits { (self.edit(edit)) }
-                    @if !effects.voided.is_empty() { (self.voided(&effects.voided)) }
-                    @for record in automatic { p.effect { (self.headline(record)) } }
-                    @if !effects.asked.is_empty() { p.effect { (v.t("Asked ", "交给：")) (names(&effects.asked)) } }
-                    @if !effects.joined_pool.is_empty() {
-                        p.effect { (v.t("Joined the pool: ", "加入候选人：")) (names(&effects.joined_pool)) }
-                    }
-                    @if !effects.left_pool.is_empty() {
-                        p.effect { (v.t("Left the pool: ", "移出候选人：")) (names(&effects.left_pool)) }
-                    }
-                    @if !effects.copied.is_empty() {
-                        p.effect { (v.t("Copied to ", "抄送：")) (names(&effects.copied)) }
-                    }
-                    @if effects.form_conflict {
-                        p.error {
-                            (v.t("The form was withdrawn too late to stop this.", "表单撤回过晚，未能阻止此申请。"))
-                        }
-                    }
-                    @if !effects.decisions.is_empty() {
-                        details.effect {
-                            summary { (v.t("Automatic decisions", "系统判定")) " (" (effects.decisions.len()) ")" }
-                            @for record in &effects.decisions {
-                                p { b { (v.step_name(self.flow, &record.step)) } " " (diagram::decision(v, record)) }
-                            }
-                        }
+                    (self.effects(records))
+                }
+            }
+        }
+    }
+
+    fn effects(&self, records: &[HistoryRecord]) -> Markup {
+        let (v, entry, effects) = (self.v, Some(records[0].entry), &records[0].effects);
+        // The diagram already shows whose task was no longer needed.
+        let automatic =
+            records[1..].iter().filter(|record| record.action != Action::Cancel && record.target_user_id.is_some());
+        let is_computed = |name: &String| {
+            effects.decisions.iter().any(|it| it.kind == RuleKind::Set && it.subject.as_ref() == Some(name))
+        };
+        let people = [
+            ("asked", &effects.asked),
+            ("joined-pool", &effects.joined_pool),
+            ("left-pool", &effects.left_pool),
+            ("copied-to", &effects.copied),
+        ];
+        html! {
+            @for edit in &effects.edits { (self.edit(entry, edit)) }
+            @for (name, value) in effects.variables.iter().filter(|(name, _)| !is_computed(name)) {
+                @let field = self.flow.variables.fields.get(name).map(|field| FieldView::new(name, field));
+                .effect.edit {
+                    (t!(v, "variable-set", name = field.as_ref().map_or(name, |field| &field.label))) " "
+                    ins { (fields::value(self.files(entry), field.as_ref(), Some(value))) }
+                }
+            }
+            @if !effects.voided.is_empty() { (self.voided(&effects.voided)) }
+            @for record in automatic { p.effect { (self.headline(record)) } }
+            @for (text, people) in people.into_iter().filter(|(_, people)| !people.is_empty()) {
+                p.effect { (t!(v, text, names = v.list(people.iter().take(30).map(|person| &person.name)))) }
+            }
+            @if effects.form_conflict { p.error { (v.t("form-conflict")) } }
+            @if !effects.decisions.is_empty() {
+                details.effect {
+                    summary { (t!(v, "automatic-decisions", count = effects.decisions.len())) }
+                    @for record in &effects.decisions {
+                        p { b { (v.step_name(self.flow, &record.step)) } " " (diagram::decision(v, self.flow, record)) }
                     }
                 }
             }
@@ -163,17 +206,18 @@ impl Timeline<'_> {
             let step = v.step_name(self.flow, &it.step);
             it.person.as_ref().map_or(step.into(), |person| format!("{} · {step}", person.name))
         });
-        let each: Vec<_> = each.collect();
-        html! { p.effect { (v.t("Approvals voided by the edit: ", "因修改而作废的审批：")) (v.list(each.iter())) } }
+        html! { p.effect { (t!(v, "voided-by-edit", names = v.list(each))) } }
     }
 
-    pub fn edit(&self, edit: &FieldEdit) -> Markup {
-        let field = self.view.fields.iter().find(|field| field.name == edit.field);
+    fn edit(&self, entry: Option<i32>, edit: &FieldEdit) -> Markup {
+        let (files, field) = (self.files(entry), self.view.fields.iter().find(|field| field.name == edit.field));
         html! { .effect.edit {
-            (field.map_or(&edit.field, |field| &field.label)) (self.v.t(": ", "："))
-            del {
-                (fields::value(self.v, field, Some(&edit.from)))
-            } " → " ins { (fields::value(self.v, field, Some(&edit.to))) }
+            (field.map_or(&edit.field, |field| &field.label)) (t!(self.v, "colon"))
+            del { (fields::value(files, field, Some(&edit.from))) } " → " ins { (fields::value(files, field, Some(&edit.to))) }
         } }
+    }
+
+    fn files(&self, entry: Option<i32>) -> Files<'_> {
+        Files { entry, ..Files::of(self.v, &self.view.heading.id) }
     }
 }

@@ -33,9 +33,14 @@ pub enum Lapse {
 
 impl From<Lapse> for Refusal {
     fn from(lapse: Lapse) -> Self {
-        let is_separation = matches!(lapse, Lapse::SeatedElsewhere(_));
-        let code = if is_separation { Code::SeparationOfDuties } else { Code::IneligibleUser };
-        code.because(format!("The task must go to someone else: {lapse}."))
+        let (code, cause, person) = match &lapse {
+            Lapse::Left(person) => (Code::IneligibleUser, "inactive", person),
+            Lapse::Excluded(person) => (Code::IneligibleUser, "excluded", person),
+            Lapse::LostRole { person, .. } => (Code::IneligibleUser, "lost_role", person),
+            Lapse::NoLongerStandsIn(person) => (Code::IneligibleUser, "not_standing_in", person),
+            Lapse::SeatedElsewhere(person) => (Code::SeparationOfDuties, "other_say", person),
+        };
+        code.because(format!("The task must go to someone else: {lapse}.")).with("cause", cause).with("person", person)
     }
 }
 

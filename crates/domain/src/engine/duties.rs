@@ -53,10 +53,15 @@ impl<'a> Duties<'a> {
     pub fn check_person(&self, id: &UserId) -> Result<(), Refusal> {
         let step = self.step;
         let user = self.directory.active_user(id);
-        let user = user.ok_or_else(|| Code::IneligibleUser.because(format!("`{id}` is not an active user.")))?;
-        require!(!self.excluded.contains(user), IneligibleUser, "Step `{step}` excludes `{id}`.");
+        let user = user.ok_or_else(|| {
+            let refusal = Code::IneligibleUser.because(format!("`{id}` is not an active user."));
+            refusal.with("cause", "inactive").with("person", id)
+        })?;
+        require!(!self.excluded.contains(user), IneligibleUser, "Step `{step}` excludes `{id}`.";
+            cause = "excluded", person = id);
         let is_barred = self.barred_initiator.as_ref() == Some(id);
-        require!(!is_barred, SeparationOfDuties, "`{id}` started this request, and so cannot approve it.");
+        require!(!is_barred, SeparationOfDuties, "`{id}` started this request, and so cannot approve it.";
+            cause = "initiator", person = id);
         Ok(())
     }
 
@@ -64,7 +69,8 @@ impl<'a> Duties<'a> {
     pub fn check(&self, id: &UserId, task: &Task) -> Result<(), Refusal> {
         self.check_person(id)?;
         let is_free = !task.counts() || self.seated.is_free_for(id, task.seat);
-        require!(is_free, SeparationOfDuties, "`{id}` already acts for another seat of step `{}`.", self.step);
+        require!(is_free, SeparationOfDuties, "`{id}` already acts for another seat of step `{}`.", self.step;
+            cause = "other_seat", person = id);
         Ok(())
     }
 
@@ -72,7 +78,8 @@ impl<'a> Duties<'a> {
     pub fn check_nominee(&self, id: &UserId) -> Result<(), Refusal> {
         self.check_person(id)?;
         let is_system = self.directory.user(id).is_some_and(|user| user.is_system());
-        require!(!is_system, IneligibleUser, "`{id}` is a system's account, and tasks are for people.");
+        require!(!is_system, IneligibleUser, "`{id}` is a system's account, and tasks are for people.";
+            cause = "system", person = id);
         Ok(())
     }
 
@@ -81,7 +88,8 @@ impl<'a> Duties<'a> {
         self.check_nominee(id)?;
         self.check(id, task)?;
         let is_busy = self.busy.contains(&(id.clone(), task.seat));
-        require!(!is_busy, SeparationOfDuties, "`{id}` already has an open task for this seat.");
+        require!(!is_busy, SeparationOfDuties, "`{id}` already has an open task for this seat.";
+            cause = "other_seat", person = id);
         Ok(())
     }
 
@@ -98,7 +106,11 @@ impl<'a> Duties<'a> {
                 "`{id}` has a say in step `{other}`, and so cannot take someone's place in step `{}`.",
                 self.step
             );
-            Err(Code::SeparationOfDuties.because(message))
+            Err(Code::SeparationOfDuties
+                .because(message)
+                .with("cause", "other_step")
+                .with("person", id)
+                .with("step", other))
         })
     }
 
@@ -135,7 +147,8 @@ pub(super) fn seated_elsewhere<'i, 'a>(
 pub(super) fn require_no_other_seat(turn: &Turn<'_>) -> Result<(), Refusal> {
     let actor = &turn.entry.actor;
     let is_free = turn.instance.seated(&turn.instance[turn.step()]).is_free_for(actor, turn.task().seat);
-    require!(is_free, SeparationOfDuties, "`{actor}` already acts for another seat of this step.");
+    require!(is_free, SeparationOfDuties, "`{actor}` already acts for another seat of this step.";
+        cause = "other_seat", person = actor);
     Ok(())
 }
 
@@ -158,8 +171,9 @@ pub(super) fn ask_again(turn: &mut Turn<'_>, step: StepIx, ended: Vec<TaskId>) -
         };
         let mut new = old.replacement();
         if let Some(user) = &new.assignee {
-            may_have_it(user).map_err(|refusal| {
-                refusal.code.because(format!("Task {id} would have to be asked again. {}", refusal.message))
+            may_have_it(user).map_err(|refusal| Refusal {
+                message: format!("Task {id} would have to be asked again. {}", refusal.message),
+                ..refusal
             })?;
             duties.seated.add(user, new.seat);
         } else {
@@ -188,7 +202,8 @@ pub(super) fn require_claimable(flow: &Flow, before: &Instance, decided: &Decide
         is_claimable(&decided.instance) || !is_claimable(before),
         SeparationOfDuties,
         "A task of step `{}` would be left with no candidate who is free to claim it.",
-        flow[step].id
+        flow[step].id;
+                cause = "no_candidate", step = flow[step].id
     );
     Ok(())
 }

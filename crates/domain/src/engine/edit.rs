@@ -70,7 +70,7 @@ fn require_same_route(turn: &Turn<'_>, edit: &Edit, replaced: &[ReplacedValue]) 
                 "This edit could change what step `{}` has already decided. Return the request to its initiator instead.",
                 turn.flow[*step].id
             );
-            return Err(Code::EditChangesRoute.because(message).at("form"));
+            return Err(Code::EditChangesRoute.because(message).at("form").with("step", &turn.flow[*step].id));
         }
     }
     Ok(())
@@ -98,7 +98,8 @@ fn require_nothing_done_on(turn: &Turn<'_>, replaced: &[ReplacedValue]) -> Resul
         if was_done_in_an_earlier_visit || done.any(|task| saw_any(turn, Some(task), replaced)) {
             let message =
                 format!("Step `{}` has acted on the form as it is, and is irreversible.", turn.flow[*step].id);
-            return Err(Code::Irreversible.because(message).at("form"));
+            let refusal = Code::Irreversible.because(message).at("form");
+            return Err(refusal.with("cause", "acted").with("step", &turn.flow[*step].id));
         }
     }
     Ok(())
@@ -117,7 +118,7 @@ fn require_still_filled(turn: &Turn<'_>, edit: &Edit) -> Result<(), Refusal> {
 
 pub(super) fn field_required(step: &Step, field: &str) -> Refusal {
     let message = format!("Step `{}` requires `{field}` to be filled in.", step.id);
-    Code::FieldRequired.because(message).at(format!("form.{field}"))
+    Code::FieldRequired.because(message).at(format!("form.{field}")).with("step", &step.id)
 }
 
 /// Only a finished task records its revision. Any other is taken to have seen the form as it is.
@@ -177,7 +178,8 @@ fn require_unread(turn: &Turn<'_>, variable: &str) -> Result<(), Refusal> {
     for (step, visit) in &turn.instance.visits {
         if visit.readings().any(|read| read.get(&name).is_some()) {
             let message = format!("Step `{}` has gone by `{name}` as it is, so it cannot change.", turn.flow[*step].id);
-            return Err(Code::EditChangesRoute.because(message).at(name));
+            let refusal = Code::EditChangesRoute.because(message).at(name);
+            return Err(refusal.with("cause", "variable").with("step", &turn.flow[*step].id));
         }
     }
     Ok(())
@@ -203,12 +205,10 @@ pub(super) fn invalid_form(invalid: Invalid) -> Refusal {
 }
 
 fn refusal(code: Code, root: &str, invalid: Invalid) -> Refusal {
-    let code = if invalid.over_limit { Code::LimitExceeded } else { code };
-    code.because(invalid.message).at(if invalid.path.is_empty() {
-        root.into()
-    } else {
-        format!("{root}.{}", invalid.path)
-    })
+    let code = if invalid.is_over_limit() { Code::LimitExceeded } else { code };
+    let field = |path: &str| if path.is_empty() { root.into() } else { format!("{root}.{path}") };
+    let refusal = code.because(&invalid.message).at(field(invalid.path()));
+    invalid.faults.iter().fold(refusal, |refusal, (path, flaw)| refusal.with(field(path), flaw))
 }
 
 impl Turn<'_> {

@@ -103,5 +103,5 @@ fn record(
 
 fn failed(turn: &Turn<'_>, step: StepIx, expression: &Expression, failure: &Failure) -> Refusal {
     let (step, source) = (&turn.flow[step].id, expression.source());
-    Code::ExpressionFailed.because(format!("Step `{step}` cannot evaluate `{source}`: {failure}"))
+    Code::ExpressionFailed.because(format!("Step `{step}` cannot evaluate `{source}`: {failure}")).with("step", step)
 }

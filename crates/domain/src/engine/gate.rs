@@ -2,14 +2,14 @@
 //!
 //! Checks come in one order: it exists, the actor is allowed, the statuses are right. The action checks the rest.
 
-use super::{Facts, authority, people::Lookup};
+use super::{Facts, authority, people::Lookup, story::with_story};
 use crate::{
     command::{Action, Command},
     directory::{Directory, Permission, User},
     event::TaskType::{self, Advice, Approval, Service, Work},
     history::Right::{self, Adder, Admin, Auditor, Auto, Candidate, Decider, Holder, Initiator, Participant, System},
     ids::{InstanceId, TaskId, UserId},
-    instance::{Cause, Instance, Task},
+    instance::{Instance, Task},
     refusal::{Code, Refusal, require},
     status::{InstanceStatus, TaskStatus},
     time::Time,
@@ -145,14 +145,12 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
         actor.id
     );
 
-    let story = || task.map(|task| story(task, &facts.catalog.directory)).unwrap_or_default();
-    let status = instance.status;
-    require!(
-        accepts(status, action),
-        WrongInstanceStatus,
-        "The request is {status}, so it takes no {action}.{}",
-        story()
-    );
+    let directory = &facts.catalog.directory;
+    if !accepts(instance.status, action) {
+        let status = instance.status;
+        let refusal = Code::WrongInstanceStatus.because(format!("The request is {status}, so it takes no {action}."));
+        return Err(with_story(refusal.with("status", status), task, directory));
+    }
     if let Some((task, Needs(types, is_right, wanted))) = task.zip(needs(action, right)) {
         let Task { id, kind, status, .. } = task;
         require!(
@@ -160,7 +158,10 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
             WrongTaskType,
             "Task {id} is of type {kind}, which takes no {action} from {right}."
         );
-        require!(is_right(*status), WrongTaskStatus, "Task {id} is {status}; {action} needs it {wanted}.{}", story());
+        if !is_right(*status) {
+            let refusal = Code::WrongTaskStatus.because(format!("Task {id} is {status}; {action} needs it {wanted}."));
+            return Err(with_story(refusal, Some(task), directory));
+        }
     }
 
     if let Some(task) =
@@ -253,31 +254,9 @@ fn has_right(right: Right, actor: &User, instance: &Instance, task: Option<&Task
 
 fn not_allowed(action: Action, actor: &User, task: Option<&Task>, directory: &Directory) -> Refusal {
     let rights: Vec<_> = who(action).iter().map(Right::to_string).collect();
-    let hint = match task {
-        Some(task) if task.is_unclaimed() && task.candidates.contains(&actor.id) => " Claim it first.".into(),
-        Some(task) => story(task, directory),
-        None => String::new(),
-    };
-    Code::NotAllowed.because(format!("{action} is for {}, which `{}` is not.{hint}", rights.join(" or "), actor.id))
-}
-
-/// What became of a task, as a sentence to follow a refusal.
-fn story(task: &Task, directory: &Directory) -> String {
-    let name = |id: &UserId| directory.user(id).and_then(|user| user.name.clone()).unwrap_or_else(|| id.to_string());
-    let id = task.id;
-    match (&task.ending, &task.decision, &task.assignee) {
-        (Some(ending), ..) if ending.cause == Cause::FormWithdrawn => {
-            format!(" Task {id} became {} at {}, when the form service withdrew the form.", task.status, ending.at)
-        }
-        (Some(ending), ..) => {
-            let (who, status) = (name(&ending.actor), task.status);
-            format!(" Task {id} became {status} at {}, when {who}'s {} {}.", ending.at, ending.action, ending.cause)
-        }
-        (None, Some(decision), _) => {
-            let who = decision.by.as_ref().map_or("automatically".into(), |by| format!("by {}", name(by)));
-            format!(" Task {id} was {} {who} at {}.", decision.verdict, decision.at)
-        }
-        (None, None, Some(assignee)) => format!(" Task {id} is with {}.", name(assignee)),
-        (None, None, None) => String::new(),
+    let message = format!("{action} is for {}, which `{}` is not.", rights.join(" or "), actor.id);
+    if task.is_some_and(|task| task.is_unclaimed() && task.candidates.contains(&actor.id)) {
+        return Code::NotAllowed.because(message + " Claim it first.").with("cause", "unclaimed");
     }
+    with_story(Code::NotAllowed.because(message), task, directory)
 }

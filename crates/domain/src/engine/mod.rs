@@ -21,6 +21,7 @@ mod pools;
 mod preview;
 mod rota;
 mod staffing;
+mod story;
 mod turn;
 mod undo;
 mod voiding;
@@ -150,6 +151,7 @@ pub fn answer(command: &Command, before: Option<&Instance>, result: &Result<Deci
         instance_status: instance.map(|instance| instance.status.into()),
         risk_level: result.as_ref().map_or(RiskLevel::Normal, |decided| decided.entry.risk_level()),
         duplicate: false,
+        arguments: refusal.map(|refusal| refusal.arguments.clone()).unwrap_or_default(),
     }
 }
 

@@ -53,7 +53,8 @@ pub(super) fn is_enough(rule: Rule, people: usize) -> bool {
 
 pub(super) fn require_within_limit(step: &Step, people: usize) -> Result<(), Refusal> {
     let (step, limit) = (&step.id, limits::SEATS);
-    require!(people <= limit, LimitExceeded, "Step `{step}` would have more people than the limit of {limit}.");
+    require!(people <= limit, LimitExceeded, "Step `{step}` would have more people than the limit of {limit}.";
+        cause = "people", limit = limit);
     Ok(())
 }
 

@@ -54,6 +54,7 @@ impl<'a> Turn<'a> {
             changes: Vec::with_capacity(USUAL_CHANGES),
             grant: own_task.and_then(|task| instance[task].grant_to(&command.actor)),
             notice_id: None,
+            attachments: command.attachments.clone(),
         };
         let flow = facts.flow_of(&instance);
         Self {

@@ -61,14 +61,14 @@ impl Undo {
     pub fn require_reversible(self, flow: &Flow, instance: &Instance) -> Result<(), Refusal> {
         if let Some(step) = self.irreversible_steps(flow, instance).next() {
             let message = format!("This would undo step `{}`, which is irreversible.", flow[step].id);
-            return Err(Code::Irreversible.because(message));
+            return Err(Code::Irreversible.because(message).with("cause", "done").with("step", &flow[step].id));
         }
         if let Some(step) = self.step_that_went_by_it(flow, instance) {
             let message = format!(
                 "This would undo a variable that step `{}`, in another branch, has gone by. Go back to before the block instead.",
                 flow[step].id
             );
-            return Err(Code::Irreversible.because(message));
+            return Err(Code::Irreversible.because(message).with("cause", "sibling").with("step", &flow[step].id));
         }
         Ok(())
     }

@@ -71,7 +71,8 @@ fn require_work_can_wait(turn: &Turn<'_>, step: StepIx) -> Result<(), Refusal> {
             "Step `{}` must approve this edit before the work is done. Save it with EXECUTE, and complete the task when it comes back.",
             turn.flow[step].id
         );
-        return Err(Code::Irreversible.because(message).at("form"));
+        let refusal = Code::Irreversible.because(message).at("form");
+        return Err(refusal.with("cause", "approve_first").with("step", &turn.flow[step].id));
     }
     Ok(())
 }

@@ -58,7 +58,7 @@ impl Type {
             FieldType::List if field.one_of.is_empty() => Self::list(Self::Any),
             FieldType::List | FieldType::Users => Self::list(text()),
             FieldType::File => row(),
-            FieldType::Table => Self::list(row()),
+            FieldType::Files | FieldType::Table => Self::list(row()),
             FieldType::Any => Self::Any,
         }
     }

@@ -48,6 +48,8 @@ pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
         withdraw: file.withdraw.unwrap_or(WithdrawRule::Always),
         take_back: file.take_back.unwrap_or(TakeBackRule::Cascade),
         form,
+        summary: names(&file.summary),
+        summary_in_messages: file.summary_in_messages.is_some_and(value),
         variables,
         steps: steps.into_iter().flatten().collect(),
         root,

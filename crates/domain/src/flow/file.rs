@@ -37,6 +37,10 @@ record! {
         pub form: Option<IndexMap<String, Declaration>>,
         /// What becomes of fields that `form` does not declare. Default: refuse.
         pub extra_fields: Option<ExtraFields>,
+        /// The fields that lists show. Default: the first three short ones.
+        pub summary: Names,
+        /// Whether notifications show them too, and so carry them to mail and chat. Default: false.
+        pub summary_in_messages: Option<At<bool>>,
         pub steps: At<Vec<Step>>,
     }
 }

@@ -27,6 +27,9 @@ pub struct Flow {
     pub withdraw: WithdrawRule,
     pub take_back: TakeBackRule,
     pub form: Form,
+    /// The fields that stand for a request in lists. Empty if the flow chooses none.
+    pub summary: Vec<String>,
+    pub summary_in_messages: bool,
     /// The variables that its steps set or read, as an admin may pass them.
     pub variables: Form,
     /// Every step, each block followed by the steps inside it.
@@ -246,6 +249,11 @@ impl Rule {
     /// Whether each post that the step names must say yes.
     pub fn needs_everyone(self) -> bool {
         matches!(self, Self::All | Self::InOrder) || self == Self::Percent(rust_decimal::Decimal::ONE_HUNDRED)
+    }
+
+    /// Whether a new seat would change how many votes are needed, or who can give them.
+    pub fn counts_votes(self) -> bool {
+        matches!(self, Self::AtLeast(_) | Self::Percent(_))
     }
 }
 

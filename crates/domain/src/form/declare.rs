@@ -56,7 +56,7 @@ impl Declaration {
         let columns = match (kind, &self.columns) {
             (FieldType::Table, columns) => Form::declare(columns.as_ref(), keeps_extra)?,
             (_, Some(_)) => return Err(place.problem("only a table has `columns`")),
-            (FieldType::File, None) => file(),
+            (FieldType::File | FieldType::Files, None) => file(),
             (_, None) => Form::default(),
         };
         Ok(Field {
@@ -79,7 +79,12 @@ fn one_of(kind: FieldType, choices: &At<Vec<Node>>) -> Result<Vec<Value>, Proble
     let item = match kind {
         FieldType::Text | FieldType::Decimal | FieldType::Integer | FieldType::Date => kind,
         FieldType::User | FieldType::Users | FieldType::Department | FieldType::List => FieldType::Text,
-        FieldType::Boolean | FieldType::Datetime | FieldType::File | FieldType::Table | FieldType::Any => {
+        FieldType::Boolean
+        | FieldType::Datetime
+        | FieldType::File
+        | FieldType::Files
+        | FieldType::Table
+        | FieldType::Any => {
             return Err(choices.place.problem(format!("a field of type `{kind}` cannot have `one_of`")));
         }
     };

@@ -1,16 +1,19 @@
 //! Typed forms: what a flow declares, and the check of the JSON that people send.
 
 mod declare;
+mod faults;
 mod references;
 mod value;
 
 pub(crate) use declare::{Declaration, ExtraFields, lint};
+pub use faults::{Flaw, Invalid};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 pub(crate) use value::RESERVED_KEYS;
 pub use value::{exact, number, same};
 
+use self::value::Part;
 use crate::{
     document::keywords,
     fields::{Fields, Object},
@@ -55,25 +58,16 @@ keywords! {
         Users,
         /// A department's ID.
         Department,
-        /// A link to a file: `url`, and optionally `name` and `sha256`.
+        /// An uploaded file or a link to one: `url`, and optionally `name` and `sha256`.
         File,
+        /// A list of such files.
+        Files,
         List,
         /// A list of rows that have `columns`.
         Table,
         /// Any JSON value.
         Any,
     }
-}
-
-/// Why some JSON does not fit a form.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Invalid {
-    /// Such as `items[2].price`, counting rows from 0. Empty if the fault is with the whole.
-    pub path: String,
-    /// Never quotes a value: it is stored, and its reader may not be allowed to see the field.
-    pub message: String,
-    pub over_limit: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,19 +81,17 @@ pub struct Edit {
 impl Form {
     /// Reads a whole form.
     pub fn read(&self, json: &str) -> Result<Fields, Invalid> {
-        let object = present(value::read(self, json)?);
-        value::require(self, &object, &value::Path::Root)?;
-        within_limit(object)
+        within_limit(present(value::read(self, json, Part::Whole)?))
     }
 
     /// Reads some of its fields, requiring none.
     pub fn read_some(&self, json: &str) -> Result<Fields, Invalid> {
-        within_limit(present(value::read(self, json)?))
+        within_limit(present(value::read(self, json, Part::Some)?))
     }
 
     /// Applies the fields that `json` gives to the current form. A null removes a field.
     pub fn edit(&self, current: &Fields, json: &str) -> Result<Edit, Invalid> {
-        let mut edits = value::read(self, json)?;
+        let mut edits = value::read(self, json, Part::Some)?;
         edits.retain(|name, value| !same(current.get(name).unwrap_or(&Value::Null), value));
         if edits.is_empty() {
             return Ok(Edit { form: current.clone(), changed: Vec::new() });
@@ -108,7 +100,7 @@ impl Form {
         let mut object = current.to_object();
         object.extend(edits);
         let object = present(object);
-        value::require(self, &object, &value::Path::Root)?;
+        value::require(self, &object, &value::Path::Root, Default::default())?;
         Ok(Edit { form: within_limit(object)?, changed })
     }
 

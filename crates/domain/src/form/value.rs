@@ -9,9 +9,11 @@ use serde::{
     de::{MapAccess, Visitor},
 };
 use serde_json::{Value, value::RawValue};
+use url::Url;
 
-use super::{Field, FieldType, Form, Invalid, is_blank, present};
+use super::{Field, FieldType, Flaw, Form, Invalid, faults::Faults, is_blank, present};
 use crate::{
+    attachment,
     document::{closest, date, inert, suggestion},
     fields::Object,
     limits,
@@ -34,14 +36,14 @@ impl Path<'_> {
         }
     }
 
-    pub fn invalid(&self, cause: impl fmt::Display) -> Invalid {
+    pub fn invalid(&self, flaw: Flaw, cause: impl fmt::Display) -> Invalid {
         let path = self.to_string();
         let message = if path.is_empty() { format!("The JSON {cause}.") } else { format!("`{path}` {cause}.") };
-        Invalid { path, message, over_limit: false }
+        Invalid { message, faults: vec![(path, flaw)] }
     }
 
-    fn unknown(&self, cause: &str, help: Option<String>) -> Invalid {
-        let mut invalid = self.invalid(cause);
+    fn unknown(&self, flaw: Flaw, cause: &str, help: Option<String>) -> Invalid {
+        let mut invalid = self.invalid(flaw, cause);
         if let Some(help) = help {
             invalid.message = format!("{}; {help}", invalid.message.trim_end_matches('.'));
         }
@@ -62,52 +64,64 @@ impl fmt::Display for Path<'_> {
     }
 }
 
+/// How much of a form is expected.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    Some,
+}
+
 /// The fields that `json` gives, nulls included.
-pub fn read(form: &Form, json: &str) -> Result<Object, Invalid> {
+pub fn read(form: &Form, json: &str, part: Part) -> Result<Object, Invalid> {
     check_size(json, limits::COMMAND_BYTES)?;
     let raw = serde_json::from_str::<&RawValue>(json.trim_start_matches('\u{feff}'));
-    object(Some(form), raw.map_err(|error| Path::Root.invalid(format!("is malformed: {error}")))?, &Path::Root)
+    let raw = raw.map_err(|error| Path::Root.invalid(Flaw::Malformed, format!("is malformed: {error}")))?;
+    object(Some(form), part, raw, &Path::Root)
 }
 
 pub fn check_size(json: &str, limit: usize) -> Result<(), Invalid> {
     if json.len() > limit {
-        let invalid = Path::Root.invalid(format!("has {} bytes; the limit is {limit}", json.len()));
-        return Err(Invalid { over_limit: true, ..invalid });
+        return Err(Path::Root.invalid(Flaw::OverLimit, format!("has {} bytes; the limit is {limit}", json.len())));
     }
     Ok(())
 }
 
-pub fn require(form: &Form, object: &Object, path: &Path<'_>) -> Result<(), Invalid> {
-    match form.fields.iter().find(|(name, field)| field.required && is_blank(object.get(*name))) {
-        Some((name, _)) => Err(Path::Key(path, name).invalid("is required")),
-        None => Ok(()),
+pub fn require(form: &Form, object: &Object, path: &Path<'_>, mut faults: Faults) -> Result<(), Invalid> {
+    for (name, _) in form.fields.iter().filter(|(name, field)| field.required && is_blank(object.get(*name))) {
+        faults.note::<()>(Err(Path::Key(path, name).invalid(Flaw::Missing, "is required")))?;
     }
+    faults.or(())
 }
 
 /// Without a form, any keys are allowed.
-fn object(form: Option<&Form>, raw: &RawValue, path: &Path<'_>) -> Result<Object, Invalid> {
+fn object(form: Option<&Form>, part: Part, raw: &RawValue, path: &Path<'_>) -> Result<Object, Invalid> {
     let Entries(entries) = parse(raw, path, "must be an object")?;
-    let mut object = Object::new();
+    let (mut object, mut faults) = (Object::new(), Faults::default());
     for (key, raw) in entries {
         let path = Path::Key(path, &key);
         if key.contains('\0') || key.starts_with(RESERVED_KEYS) {
-            return Err(path.invalid("cannot be a key"));
+            return Err(path.invalid(Flaw::Malformed, "cannot be a key"));
         }
         let value = match (form, form.and_then(|form| form.fields.get(&key))) {
-            (_, Some(field)) => typed(field, raw, &path)?,
+            (_, Some(field)) => typed(field, raw, &path),
             (Some(form), None) if !form.keeps_extra => {
                 let help = closest(&key, form.names()).map(|name| format!("did you mean `{name}`?"));
-                return Err(path.unknown("is not declared in the flow", help));
+                Err(path.unknown(Flaw::Malformed, "is not declared in the flow", help))
             }
-            (_, None) => untyped(raw, &path)?,
+            (_, None) => untyped(raw, &path),
         };
+        // A wrong value must not also count as a missing one.
+        let value = faults.note(value)?.unwrap_or(Value::Bool(true));
         // The sender's own system may have shown the other of the two.
         if object.contains_key(&key) {
-            return Err(path.invalid("is given twice"));
+            return Err(path.invalid(Flaw::Malformed, "is given twice"));
         }
         object.insert(key, value);
     }
-    Ok(object)
+    match form.filter(|_| part == Part::Whole) {
+        Some(form) => require(form, &object, path, faults).map(|()| object),
+        None => faults.or(object),
+    }
 }
 
 fn list(
@@ -116,27 +130,31 @@ fn list(
     item: impl Fn(&RawValue, &Path<'_>) -> Result<Value, Invalid>,
 ) -> Result<Value, Invalid> {
     let items: Vec<&RawValue> = parse(raw, path, "must be a list")?;
-    items.iter().enumerate().map(|(index, raw)| item(raw, &Path::Index(path, index))).collect()
+    let (mut values, mut faults) = (Vec::with_capacity(items.len()), Faults::default());
+    for (index, raw) in items.iter().enumerate() {
+        values.extend(faults.note(item(raw, &Path::Index(path, index)))?);
+    }
+    faults.or(values.into())
 }
 
 fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, path: &Path<'_>, cause: &str) -> Result<T, Invalid> {
     if path.depth() >= limits::FORM_DEPTH && raw.get().starts_with(['[', '{']) {
-        let invalid = path.invalid(format!("is nested deeper than the limit of {} levels", limits::FORM_DEPTH));
-        return Err(Invalid { over_limit: true, ..invalid });
+        let cause = format!("is nested deeper than the limit of {} levels", limits::FORM_DEPTH);
+        return Err(path.invalid(Flaw::OverLimit, cause));
     }
-    serde_json::from_str(raw.get()).map_err(|_| path.invalid(cause))
+    serde_json::from_str(raw.get()).map_err(|_| path.invalid(Flaw::WrongType, cause))
 }
 
 fn untyped(raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
     if raw.get().starts_with('{') {
-        return object(None, raw, path).map(Value::Object);
+        return object(None, Part::Some, raw, path).map(Value::Object);
     }
     if raw.get().starts_with('[') {
         return list(raw, path, untyped);
     }
     let value: Value = parse(raw, path, "is not valid Unicode")?;
     if value.as_str().is_some_and(|text| text.contains('\0')) {
-        return Err(path.invalid("contains a NUL character"));
+        return Err(path.invalid(Flaw::Malformed, "contains a NUL character"));
     }
     Ok(value)
 }
@@ -154,6 +172,7 @@ fn typed(field: &Field, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invali
         FieldType::Users => list(raw, path, |raw, path| choice(field, FieldType::User, raw, path)),
         FieldType::Table => list(raw, path, |raw, path| row(&field.columns, raw, path)),
         FieldType::File => file(&field.columns, raw, path),
+        FieldType::Files => list(raw, path, |raw, path| file(&field.columns, raw, path)),
         FieldType::Text
         | FieldType::Decimal
         | FieldType::Integer
@@ -166,27 +185,33 @@ fn typed(field: &Field, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invali
 }
 
 fn row(columns: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    let row = present(object(Some(columns), raw, path)?);
-    require(columns, &row, path)?;
-    Ok(row.into())
+    Ok(present(object(Some(columns), Part::Whole, raw, path)?).into())
 }
 
 fn file(parts: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
     let file = row(parts, raw, path)?;
-    // Approvers click it, and a `javascript:` link would run with their rights.
-    let scheme = file["url"].as_str().and_then(|url| url.split_once("://")).map(|(scheme, _)| scheme.to_lowercase());
-    if !matches!(scheme.as_deref(), Some("http" | "https")) {
-        return Err(Path::Key(path, "url").invalid("must begin with https:// or http://"));
+    let url = file["url"].as_str().unwrap_or_default();
+    let is_uploaded = attachment::id_in(url).is_some();
+    if !is_uploaded && !is_link(url) {
+        let cause = "must begin with https:// or http:// and a host, or be what an upload was answered with";
+        return Err(Path::Key(path, "url").invalid(Flaw::NotALink, cause));
     }
-    if file["sha256"].as_str().is_some_and(|hash| hash.len() != 64 || !hash.bytes().all(|b| b.is_ascii_hexdigit())) {
-        return Err(Path::Key(path, "sha256").invalid("must be 64 hexadecimal digits"));
+    let is_hash = |hash: &str| hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+    if !file["sha256"].as_str().map_or(!is_uploaded, is_hash) {
+        return Err(Path::Key(path, "sha256").invalid(Flaw::WrongType, "must be 64 hexadecimal digits"));
     }
     Ok(file)
 }
 
+/// Approvers click it, and a `javascript:` link would run with their rights.
+fn is_link(url: &str) -> bool {
+    let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_lowercase());
+    matches!(scheme.as_deref(), Some("http" | "https")) && Url::parse(url).is_ok()
+}
+
 /// A scalar of type `kind` that is among the field's choices.
 fn choice(field: &Field, kind: FieldType, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    let wrong = |expected| path.invalid(format!("must be {expected}"));
+    let wrong = |expected| path.invalid(Flaw::WrongType, format!("must be {expected}"));
     let value = match (untyped(raw, path)?, kind) {
         (Value::String(text), _) if kind != FieldType::Boolean => scalar(kind, &text).map_err(wrong)?,
         (Value::Number(_), FieldType::Decimal | FieldType::Integer) => scalar(kind, raw.get()).map_err(wrong)?,
@@ -198,7 +223,7 @@ fn choice(field: &Field, kind: FieldType, raw: &RawValue, path: &Path<'_>) -> Re
     }
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let choices: Vec<_> = field.one_of.iter().map(|choice| format!("{:.128}", text(choice))).collect();
-    Err(path.unknown("is not one of its choices", suggestion("", choices.iter().map(String::as_str))))
+    Err(path.unknown(Flaw::NotAChoice, "is not one of its choices", suggestion("", choices.iter().map(String::as_str))))
 }
 
 /// The stored value for some text, or what was expected instead.
@@ -215,6 +240,7 @@ pub fn scalar(kind: FieldType, text: &str) -> Result<Value, &'static str> {
         FieldType::Boolean
         | FieldType::Users
         | FieldType::File
+        | FieldType::Files
         | FieldType::List
         | FieldType::Table
         | FieldType::Any => None,
@@ -232,7 +258,7 @@ fn expectation(kind: FieldType) -> &'static str {
         FieldType::Datetime => "a time with its offset, such as 2027-01-31T09:00:00+08:00",
         FieldType::User => "a user's ID, as text of at most 128 bytes",
         FieldType::Department => "a department's ID, as text of at most 128 bytes",
-        FieldType::Users | FieldType::List | FieldType::Table => "a list",
+        FieldType::Users | FieldType::Files | FieldType::List | FieldType::Table => "a list",
         FieldType::File => "an object",
         FieldType::Any => "JSON",
     }

@@ -11,6 +11,7 @@ pub use replaced::{ReplacedValue, replaced_values};
 use serde::Serialize;
 
 use crate::{
+    attachment::Attachment,
     command::Action,
     event::{Event, RiskLevel},
     fields::Fields,
@@ -54,6 +55,8 @@ pub struct Entry {
     /// The form notice that it applied, which for a SUBMIT is one that had overtaken it. 0.1 did not record it.
     #[n(11)]
     pub notice_id: Option<CommandId>,
+    #[cbor(n(12), default)]
+    pub attachments: Vec<Attachment>,
 }
 
 /// What entitled the actor to the action.

@@ -29,10 +29,10 @@ impl Kind {
     /// Raise it with any addition to a type that this kind holds. `tests/tests/upgrade/shapes.rs` insists.
     pub const fn version(self) -> u8 {
         match self {
-            Self::Entry => 3,
-            Self::State => 3,
+            Self::Entry => 4,
+            Self::State => 4,
             Self::EarlyNotice => 1,
-            Self::Answer => 2,
+            Self::Answer => 3,
             Self::Notification => 1,
             Self::OutboxMessage => 2,
         }

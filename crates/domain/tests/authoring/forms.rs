@@ -61,6 +61,8 @@ fn a_refusal_names_the_field_and_never_its_value() {
         (r#"{"tags":[{"$serde_json::private::Number":"secret"}]}"#, "tags[0].$serde_json::private::Number", "key"),
         (r#"{"scan":{"name":"secret"}}"#, "scan.url", "is required"),
         (r#"{"scan":{"url":"javascript://secret"}}"#, "scan.url", "https://"),
+        (r#"{"scan":{"url":"https://"}}"#, "scan.url", "and a host"),
+        (r#"{"scan":{"url":"attachment:0123456789abcdef0123456789abcdef"}}"#, "scan.sha256", "hexadecimal"),
         (r#"{"scan":{"url":"https://example.com","sha256":"secret"}}"#, "scan.sha256", "hexadecimal"),
         (r#"{"items":[{"price":1},{"price":2},{"price":"secret"}]}"#, "items[2].price", "must be a number"),
         (r#"{"items":[{"what":"secret"}]}"#, "items[0].price", "is required"),
@@ -68,9 +70,26 @@ fn a_refusal_names_the_field_and_never_its_value() {
         (r#"{"note":secret}"#, "", "malformed"),
     ] {
         let invalid = form().read(sent).unwrap_err();
-        assert_eq!((invalid.path.as_str(), invalid.over_limit), (path, false), "{sent}");
+        assert_eq!((invalid.path(), invalid.is_over_limit()), (path, false), "{sent}");
         assert!(invalid.message.contains(words) && !invalid.message.contains("secret"), "{sent}: {invalid}");
     }
+}
+
+#[test]
+fn every_wrong_or_missing_value_is_named_up_to_a_limit() {
+    let faults = form().read(r#"{"count":1.5,"kind":"x","items":[{"price":"x"},{"price":1},{}]}"#).unwrap_err().faults;
+    let faults: Vec<_> = faults.iter().map(|(path, flaw)| format!("{path} {flaw}")).collect();
+    assert_eq!(
+        faults,
+        [
+            "count wrong_type",
+            "kind not_a_choice",
+            "items[0].price wrong_type",
+            "items[2].price missing",
+            "amount missing"
+        ]
+    );
+    assert_eq!(form().read(&format!(r#"{{"items":[{}{{}}]}}"#, "{},".repeat(5_000))).unwrap_err().faults.len(), 50);
 }
 
 #[test]
@@ -102,10 +121,10 @@ fn a_form_past_its_size_or_depth_is_refused_as_over_the_limit() {
     }
     for sent in [nested(17), nested(60_000), sized((128 << 10) + 1)] {
         let invalid = form().read_some(&sent).unwrap_err();
-        assert!(invalid.over_limit && invalid.message.contains("limit"), "{invalid}");
+        assert!(invalid.is_over_limit() && invalid.message.contains("limit"), "{invalid}");
     }
     let nearly_full = form().read_some(&sized(128 << 10)).unwrap();
-    assert!(form().edit(&nearly_full, r#"{"amount":1}"#).unwrap_err().over_limit);
+    assert!(form().edit(&nearly_full, r#"{"amount":1}"#).unwrap_err().is_over_limit());
 }
 
 #[test]

@@ -40,6 +40,8 @@ const SEND_BUFFER_BYTES: u32 = 64 << 10;
 const BACKLOG: u32 = 4096;
 /// How long a client that was answered early may go on sending.
 const LINGER: Duration = Duration::from_secs(5);
+/// Without these, a full server could not reach Kafka or PostgreSQL, or answer a probe.
+const OTHER_FILES: usize = crate::health::CONNECTIONS + 2 * connections::CLOSING + 256;
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
@@ -51,8 +53,6 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// As many of the `wanted` connections as there can be files for, once the process has raised its own limit.
 pub fn affordable(wanted: usize) -> anyhow::Result<usize> {
-    // Without these, a full server could not reach Kafka or PostgreSQL, or answer a probe.
-    const OTHER_FILES: usize = crate::health::CONNECTIONS + 2 * connections::CLOSING + 256;
     const FEWEST_FILES: usize = 1024;
     let files = usize::try_from(rlimit::increase_nofile_limit(u64::MAX)?).unwrap_or(usize::MAX);
     anyhow::ensure!(files >= FEWEST_FILES, "only {files} files may be open; raise `ulimit -n` to {FEWEST_FILES}");
@@ -74,6 +74,9 @@ impl Server {
     /// Serves until `shutdown`, and then until the requests under way are answered. Each has its [`Connection`] as an
     /// extension.
     pub async fn run(mut self, router: Router, shutdown: Shutdown) {
+        // Each time that Linux doubles a process's table of files, it stops the thread for tens of milliseconds.
+        let last_file = i32::try_from(self.connections + OTHER_FILES - 1).unwrap_or(i32::MAX);
+        drop(rustix::io::fcntl_dupfd_cloexec(&self.listener, last_file));
         let (connections, tasks) = (Connections::new(self.connections), TaskTracker::new());
         let newcomers = Arc::new(Turnstile::default());
         while let Some((stream, _)) = shutdown.run_until_cancelled(Listener::accept(&mut self.listener)).await {
@@ -81,11 +84,14 @@ impl Server {
             let (router, shutdown, newcomers) = (router.clone(), shutdown.child_token(), newcomers.clone());
             tasks.spawn(async move {
                 let serving = async {
-                    // Until then it takes no buffers, and thousands that speak or hang up at once wait their turn.
-                    let has_spoken = shutdown.run_until_cancelled(timeout(self.patience, stream.readable())).await;
-                    newcomers.pass().await;
-                    if let Some(Ok(Ok(()))) = has_spoken {
-                        Box::pin(converse(stream, &connection, router, self.patience, shutdown)).await;
+                    // Until it speaks it takes no buffers. Thousands may speak, or hang up, at once.
+                    match shutdown.run_until_cancelled(timeout(self.patience, stream.peek(&mut [0]))).await {
+                        Some(Ok(Ok(1))) => {
+                            newcomers.pass().await;
+                            Box::pin(converse(stream, &connection, router, self.patience, shutdown)).await;
+                        }
+                        Some(Ok(_)) => _ = shutdown.run_until_cancelled(in_no_hurry()).await,
+                        Some(Err(_)) | None => {}
                     }
                 };
                 connection.unless_evicted(serving).await;
@@ -136,13 +142,18 @@ async fn converse(
 /// All connections together are read at about 128 MiB a second, or those who were refused could take every core.
 async fn discard(mut stream: TcpStream) -> io::Result<()> {
     const PORTION: u64 = 256 << 10;
-    static PACE: Mutex<()> = Mutex::const_new(());
     // Until its first turn, a connection has only room for the end of a small request.
     let mut portion = BUFFER_BYTES as u64;
     while copy(&mut (&mut stream).take(portion), &mut sink()).await? == portion {
-        let _turn = PACE.lock().await;
-        sleep(Duration::from_millis(1)).await;
+        in_no_hurry().await;
         portion = PORTION;
     }
     Ok(())
+}
+
+/// For work that nobody is waiting for. About 500 pieces of it a second go ahead.
+async fn in_no_hurry() {
+    static PACE: Mutex<()> = Mutex::const_new(());
+    let _turn = PACE.lock().await;
+    sleep(Duration::from_millis(1)).await;
 }

@@ -17,6 +17,9 @@ pub const SCAN: usize = 20_000;
 /// A page of large instances ends early.
 const PAGE_BYTES: usize = 4 << 20;
 
+/// The rest of a longer search is looked for as it stands.
+const WORDS: usize = 16;
+
 const YEAR_9999: Time = Time(253_370_764_800_000_000);
 
 /// A pool of its own for readers, on the same database.
@@ -51,7 +54,7 @@ pub struct Filter<'a> {
     pub business_key: Option<&'a str>,
     pub started_from: Option<Time>,
     pub started_before: Option<Time>,
-    /// Part of the title or business key in any letter case, or the whole ID.
+    /// Words that are each in the title, the business key or the initiator's name, in any letter case; or the whole ID.
     pub text: Option<&'a str>,
 }
 
@@ -128,12 +131,15 @@ impl<'a> List<'a> {
                             from instance_status where instance = candidate.instance))
                    and ($10 is null or initiator = $10) and ($11 is null or business_key = $11)
                    and ($12 is null or exists (select from open_task where instance = number and person = $12 offset 0))
-                   and ($13 is null or id = $13
-                        or strpos(lower(concat_ws(' ', title, business_key) collate \"default\"), lower($13)) > 0)
+                   and ($13 is null or id = $13 or not exists (
+                        select from unnest($14::text[]) as word
+                        where strpos(lower(concat_ws(' ', title, business_key) collate \"default\"), lower(word)) = 0
+                          and strpos(lower(coalesce((select name from person where tenant = $1 and id = initiator),
+                                                    initiator) collate \"default\"), lower(word)) = 0))
                    and {test}
                  limit 1) found on true
              where found.id is not null or ends_scan
-             order by {order} limit $14"
+             order by {order} limit $15"
         )
     }
 
@@ -159,6 +165,7 @@ impl<'a> List<'a> {
             .bind(business_key)
             .bind(assignee)
             .bind(text)
+            .bind(Vec::from_iter(text.unwrap_or_default().splitn(WORDS, char::is_whitespace)))
     }
 }
 

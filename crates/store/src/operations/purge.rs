@@ -3,6 +3,7 @@
 use huiqian_domain::{command::FormWithdrawn, ids::UserId, stored, time::Time};
 use sqlx::{Connection, PgConnection};
 
+use super::unused_files;
 use crate::{
     Error, Result,
     sql::{At, column},
@@ -36,7 +37,11 @@ pub async fn erase(db: &mut PgConnection, instances: &[i64], tenant: Option<&str
            and flow is not null and initiator is null;
          delete from heard using instance
          where (instance.tenant, instance.id) = (heard.tenant, heard.instance)
-           and flow is not null and initiator is null",
+           and flow is not null and initiator is null;
+         delete from draft using instance
+         where (instance.tenant, 'instance:' || instance.id) = (draft.tenant, subject)
+           and flow is not null and initiator is null;
+         delete from draft where expires_at < now()",
     )
     .execute(&mut *db)
     .await?;
@@ -65,6 +70,7 @@ async fn erase_page(db: &mut PgConnection, instances: &[i64]) -> Result<()> {
                              business_key = case when holds_key then business_key end
          where number = any($1)",
         "update instance_status set started_at = null where instance = any($1)",
+        unused_files::RELEASE,
         "delete from history where instance = any($1)",
         "delete from checkpoint where instance = any($1)",
         "delete from stuck_task where instance = any($1)",

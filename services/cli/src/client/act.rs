@@ -1,6 +1,9 @@
 //! `huiqian act`.
 
-use std::io::{self, IsTerminal};
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -18,6 +21,7 @@ use super::{
     deliver::{Delivery, outcome},
     failure::Exit,
     fields::{FormArgs, verbatim},
+    files,
     output::{joined, line},
     show::{form_table, state_in_words, who},
 };
@@ -39,6 +43,9 @@ pub struct Act {
     /// A comment. Whoever acts as an admin, or with `approval:auto`, must give their reason here
     #[arg(short = 'm', long, visible_alias = "reason", value_name = "TEXT")]
     comment: Option<String>,
+    /// A file to upload with the comment; repeat for more
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     /// The task's number [default: the one task that you may do this with]
     #[arg(long, value_name = "N")]
     task: Option<i32>,
@@ -106,7 +113,7 @@ impl Act {
             action: self.action,
             task_id: task,
             comment: self.comment.clone(),
-            form: self.form.read(view.as_ref().map_or(&[], |view| &view.fields))?,
+            form: self.form.read(&api, view.as_ref().map_or(&[], |view| &view.fields)).await?,
             variables: self.variables.as_deref().map(|json| verbatim("--variables", json)).transpose()?,
             form_revision: self.revision.or(task.and(view.as_ref()).map(|view| view.heading.form_revision)),
             target_step: self.to.clone(),
@@ -116,6 +123,7 @@ impl Act {
             forward_mode: self.forward_mode,
             keep_approvals: self.keep_approvals,
             force: self.force,
+            attachments: files::upload_all(&api, &self.attach).await?,
         };
         if let Some((view, task)) = view.as_ref().zip(task).filter(|_| self.revision.is_none()) {
             self.present(view, task)?;

@@ -71,15 +71,17 @@ impl Api {
         self.send(|| self.request(Method::GET, path).query(query)).await
     }
 
-    /// Repeats the request through an outage and while it is throttled, so it must be one that is safe to repeat.
     pub async fn send<T: DeserializeOwned>(&self, request: impl Fn() -> RequestBuilder) -> Result<T> {
+        serde_json::from_slice(&self.fetch(request).await?).with_context(|| self.no_gateway(200))
+    }
+
+    /// Repeats the request through an outage and while it is throttled, so it must be one that is safe to repeat.
+    pub async fn fetch(&self, request: impl Fn() -> RequestBuilder) -> Result<Vec<u8>> {
         let (deadline, mut may_be_in) = (Instant::now() + self.patience, false);
         loop {
             let mut throttled_for = None;
             let error = match exchange(request()).await {
-                Ok(Reply { status: 200..300, body, .. }) => {
-                    return serde_json::from_slice(&body).with_context(|| self.no_gateway(200));
-                }
+                Ok(Reply { status: 200..300, body, .. }) => return Ok(body),
                 Ok(Reply { status, retry_after, body }) => {
                     if status == TOO_MANY_REQUESTS {
                         throttled_for = Some(retry_after.unwrap_or_default().clamp(PAUSE, self.patience.max(PAUSE)));

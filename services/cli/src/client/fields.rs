@@ -11,13 +11,13 @@ use huiqian_domain::{
     form::{FieldType, Form},
     limits,
 };
-use serde_json::{Value, value::to_raw_value};
+use serde_json::{Value, json, map::Entry, value::to_raw_value};
 
-use super::failure::Exit;
+use super::{api::Api, failure::Exit, files};
 
 #[derive(clap::Args)]
 pub struct FormArgs {
-    /// Form fields. Several people go between commas; a list, table or file is JSON; nothing clears the field
+    /// Form fields. Several people go between commas; a list or table is JSON; @PATH uploads a file; nothing clears the field
     #[arg(value_name = "FIELD=VALUE", value_parser = pair)]
     fields: Vec<(String, String)>,
     /// Form fields as a JSON object, or the name of a file with one; - is stdin
@@ -32,14 +32,24 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 
 impl FormArgs {
     /// The flow says which fields are text, so `note=007` keeps its zeros and `amount=0.10` stays exact.
-    pub fn read(&self, declared: &[FieldView]) -> Result<Option<Verbatim>> {
+    pub async fn read(&self, api: &Api, declared: &[FieldView]) -> Result<Option<Verbatim>> {
         let mut form = self.form.as_deref().map(|json| object("--form", json)).transpose()?;
         for (name, text) in &self.fields {
             let kind = declared.iter().find(|field| field.name == *name).map_or(FieldType::Text, FieldView::known_kind);
-            let value =
-                value(kind, text).map_err(|expected| Exit::Usage.because(format!("`{name}` must be {expected}")))?;
-            if form.get_or_insert_default().insert(name.clone(), value).is_some() {
-                return Err(Exit::Usage.because(format!("`{name}` is given twice")));
+            let misfit = |expected| Exit::Usage.because(format!("`{name}` must be {expected}"));
+            let value = match (kind, text.strip_prefix('@')) {
+                (FieldType::File, Some(path)) => json!(files::upload(api, path.as_ref()).await?),
+                (FieldType::Files, Some(path)) => json!([files::upload(api, path.as_ref()).await?]),
+                _ => value(kind, text).map_err(misfit)?,
+            };
+            match (form.get_or_insert_default().entry(name), value) {
+                (Entry::Vacant(entry), value) => _ = entry.insert(value),
+                (Entry::Occupied(mut entry), Value::Array(more))
+                    if kind == FieldType::Files && entry.get().is_array() =>
+                {
+                    entry.get_mut().as_array_mut().expect("it was just seen to be one").extend(more);
+                }
+                (Entry::Occupied(_), _) => return Err(Exit::Usage.because(format!("`{name}` is given twice"))),
             }
         }
         Ok(form.as_ref().map(to_raw_value).transpose()?)
@@ -57,9 +67,10 @@ fn value(kind: FieldType, text: &str) -> Result<Value, &'static str> {
             Node::parse(text, limits::ID_BYTES).and_then(|node| bool::read(&node)).map_err(|_| "true or false")?.into()
         }
         Users if !is_json => text.split([',', '，', '、']).map(str::trim).filter(|id| !id.is_empty()).collect(),
-        File if !is_json => serde_json::json!({"url": text}),
+        File if !is_json => json!({"url": text}),
+        Files if !is_json => json!([{"url": text}]),
         Any if !is_json => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
-        Users | File | Any | List | Table => serde_json::from_str(text).map_err(|_| "written as JSON")?,
+        Users | File | Files | Any | List | Table => serde_json::from_str(text).map_err(|_| "written as JSON")?,
     })
 }
 

@@ -53,7 +53,8 @@ fn describe(record: &HistoryRecord) -> String {
         format!("voided the approval{whose} (task {})", voided.task_id)
     });
     let comment = record.comment.iter().map(|comment| format!("“{comment}”"));
-    let details: Vec<_> = facts.into_iter().flatten().chain(edits).chain(voided).chain(comment).collect();
+    let files = record.attachments.iter().map(|file| format!("attached {}", file.name));
+    let details: Vec<_> = facts.into_iter().flatten().chain(edits).chain(voided).chain(comment).chain(files).collect();
     format!("{}  {:<17}  {}", local(record.at.0), record.action.to_string(), details.join("; "))
 }
 

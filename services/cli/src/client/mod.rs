@@ -6,6 +6,7 @@ mod deliver;
 mod events;
 mod failure;
 mod fields;
+mod files;
 mod history;
 mod import;
 mod inbox;
@@ -28,6 +29,7 @@ pub enum ClientCommand {
     Inbox(inbox::Inbox),
     Show(show::Show),
     Act(act::Act),
+    Download(files::Download),
     Events(Box<events::Events>),
     #[command(subcommand)]
     Directory(DirectoryCommand),
@@ -51,6 +53,7 @@ impl ClientCommand {
             Self::Inbox(inbox) => inbox.common.end(inbox.run().await),
             Self::Show(show) => show.common.end(show.run().await),
             Self::Act(act) => act.common.end(act.run().await),
+            Self::Download(download) => download.common.end(download.run().await),
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),
             Self::Calendar(CalendarCommand::Publish(files)) => files.common.end(files.publish_calendars().await),

@@ -14,8 +14,10 @@ use super::{
 
 /// Start a request
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  huiqian submit expense amount=120.50 category=travel --title 'Taxi' --as ivy\n  \
-                        huiqian submit purchase --form order.json --business-key PO-17 --key PO-17 -o json")]
+#[command(
+    after_help = "Examples:\n  huiqian submit expense amount=120.50 receipt=@taxi.jpg --title 'Taxi' --as ivy\n  \
+                        huiqian submit purchase --form order.json --business-key PO-17 --key PO-17 -o json"
+)]
 pub struct Submit {
     /// The flow's key
     flow: String,
@@ -44,7 +46,7 @@ impl Submit {
         let api = Api::new(&self.common.target)?;
         let submission = Submission {
             flow: self.flow.clone(),
-            form: self.form.read(&self.read_flow(&api).await?.fields)?,
+            form: self.form.read(&api, &self.read_flow(&api).await?.fields).await?,
             title: self.title.clone(),
             business_key: self.business_key.clone(),
             comment: self.comment.clone(),

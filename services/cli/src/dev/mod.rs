@@ -13,7 +13,10 @@ use std::{
 };
 
 use anyhow::Context;
-use huiqian_app::sign_in::{DevKey, SignIn};
+use huiqian_app::{
+    attachments::Bucket,
+    sign_in::{DevKey, SignIn},
+};
 use huiqian_devstack::DirLock;
 use huiqian_gateway::ServerSetup;
 use huiqian_messaging::{BatchSettings, Bus};
@@ -29,7 +32,7 @@ use crate::setup;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  huiqian dev --data-dir /tmp/try --port 0")]
 pub struct Dev {
-    /// Where the database is kept, and dev.json is written
+    /// Where the database and attachments are kept, and dev.json is written
     #[arg(long, env = "HUIQIAN_DATA_DIR", default_value = ".huiqian", value_name = "DIR")]
     data_dir: PathBuf,
     /// The port for HTTP, on loopback; 0 picks a free one
@@ -110,7 +113,10 @@ async fn serve(
     ));
     let key = DevKey::random();
     let tokens = demo::tokens(&pool, &key).await?;
-    let server = ServerSetup { listener, sign_in: SignIn::Dev(key), limits: Default::default() };
+    let folder = dev_json.with_file_name("attachments");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let bucket = Some(Bucket::folder(&folder)?);
+    let server = ServerSetup { listener, sign_in: SignIn::Dev(key), limits: Default::default(), bucket };
     services.spawn(huiqian_gateway::run(bus.clone(), pool.clone(), server, health.clone(), shutdown.clone()));
 
     let announcing = async {

@@ -1,10 +1,11 @@
 //! `huiqian purge`.
 
 use anyhow::{Result, ensure};
+use huiqian_app::attachments::BucketSettings;
 use huiqian_domain::time::Time;
 use huiqian_store::{
     DatabaseSettings,
-    operations::{checkup, purge},
+    operations::{checkup, purge, unused_files},
 };
 
 use super::{Confirmation, connect, moment};
@@ -23,6 +24,8 @@ pub struct Purge {
     confirmation: Confirmation,
     #[command(flatten)]
     database: DatabaseSettings,
+    #[command(flatten)]
+    bucket: BucketSettings,
 }
 
 impl Purge {
@@ -34,11 +37,16 @@ impl Purge {
             let known = checkup::read(&mut db).await?.tenants;
             ensure!(known.iter().any(|it| it == tenant), "there is no tenant `{tenant}`");
         }
+        let bucket = self.bucket.open()?;
+        ensure!(
+            bucket.is_some() || !unused_files::are_any_stored(&mut db, tenant).await?,
+            "files have been uploaded, and must go too: give --attachments as the gateway has it"
+        );
         let due = purge::due(&mut db, tenant, before).await?;
         let whose = tenant.map_or("every tenant".into(), |tenant| format!("tenant `{tenant}`"));
         eprintln!(
             "Instances of {whose} that ended before {before}: {}.\n\
-             This erases their forms, history, tasks and unsent notifications, for good.\n\
+             This erases their forms, history, attachments, tasks and unsent notifications, for good.\n\
              It keeps their IDs, flows, final statuses and end times, and the business keys of the approved.",
             due.len()
         );
@@ -46,6 +54,10 @@ impl Purge {
             return Ok(false);
         }
         purge::erase(&mut db, &due, tenant, before).await?;
+        if let Some(bucket) = bucket {
+            let erased = unused_files::erase(&mut db, tenant, before, async |ids| bucket.delete(ids).await).await?;
+            eprintln!("Files deleted: {erased}.");
+        }
         eprintln!("Purged. Copies in Kafka and in backups last as long as their own retention.");
         Ok(true)
     }

@@ -8,6 +8,7 @@ mod commands;
 mod directory;
 mod document;
 mod extract;
+mod files;
 mod guards;
 mod instances;
 mod me;
@@ -20,7 +21,7 @@ use axum::{
     body::Bytes,
     http::{StatusCode, header},
     middleware::{from_fn, from_fn_with_state},
-    routing::get,
+    routing::{any, get},
 };
 use huiqian_api::{Problem, ProblemCode, ROOT};
 use huiqian_app::{Gateway, admission::Admission, sign_in::SignIn};
@@ -31,6 +32,7 @@ fn api() -> OpenApiRouter<Gateway> {
     let areas = [
         admin::routes(),
         commands::routes(),
+        files::routes(),
         instances::routes(),
         me::routes(),
         directory::routes(),
@@ -49,11 +51,13 @@ pub fn router(gateway: Gateway, admission: Arc<Admission>, health: &Health) -> R
         ([(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-cache")], Bytes::from(openapi()));
     let wrong_method =
         Problem::new(StatusCode::METHOD_NOT_ALLOWED, ProblemCode::InvalidRequest, "This path takes other methods.");
+    let no_such_path = any(async || Problem::not_found(format!("There is no such path. See {ROOT}/openapi.json.")));
     let router = Router::from(api())
+        .route("/api", no_such_path.clone())
+        .route("/api/{*rest}", no_such_path)
         .route(&format!("{ROOT}/openapi.json"), get(async || document))
         .merge(huiqian_console::routes(&gateway))
         .method_not_allowed_fallback(async || wrong_method)
-        .fallback(async || Problem::not_found(format!("There is no such path. See {ROOT}/openapi.json.")))
         .layer(from_fn_with_state(admission, guards::limit))
         .layer(from_fn(guards::observe))
         .with_state(gateway.clone());

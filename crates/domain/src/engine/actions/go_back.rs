@@ -65,7 +65,8 @@ fn require_way_back(
 pub fn require_active_initiator(instance: &Instance, directory: &Directory) -> Result<(), Refusal> {
     let initiator = &instance.initiator;
     let is_active = directory.active_user(initiator).is_some();
-    require!(is_active, IneligibleUser, "The initiator, `{initiator}`, is no longer an active user.");
+    require!(is_active, IneligibleUser, "The initiator, `{initiator}`, is no longer an active user.";
+        cause = "inactive", person = initiator);
     Ok(())
 }
 

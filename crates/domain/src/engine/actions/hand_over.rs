@@ -34,7 +34,8 @@ pub fn delegate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
         ([], Some(role)) => {
             let pooled = task.successor(None, origin(DelegationType::RoleBased));
             let candidates = pools::members_for(turn, step, &pooled, role, from);
-            require!(!candidates.is_empty(), IneligibleUser, "Nobody with the role `{role}` may have this task.");
+            require!(!candidates.is_empty(), IneligibleUser, "Nobody with the role `{role}` may have this task.";
+                cause = "empty_role", role = role);
             panel::require_within_limit(&turn.flow[step], candidates.len())?;
             Task { candidates, ..pooled }
         }

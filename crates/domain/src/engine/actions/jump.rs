@@ -72,7 +72,8 @@ fn require_nothing_lost(turn: &Turn<'_>, target: Option<StepIx>, undo: Undo) -> 
     require!(
         !is_finished_vote,
         ForceRequired,
-        "The target is a finished step of several seats. Use `force` to ask them all again."
+        "The target is a finished step of several seats. Use `force` to ask them all again.";
+        cause = "vote"
     );
     // An admin who sends it back a step does not mean to drop someone further up, whom an edit has had asked again.
     for (step, visit) in &turn.instance.visits {
@@ -83,11 +84,15 @@ fn require_nothing_lost(turn: &Turn<'_>, target: Option<StepIx>, undo: Undo) -> 
             !(is_passed_over && was_voided),
             ForceRequired,
             "Step `{}` has yet to approve the edited form. Use `force` to pass over it.",
-            turn.flow[*step].id
+            turn.flow[*step].id;
+            cause = "approve_first", step = turn.flow[*step].id
         );
     }
-    undo.require_reversible(turn.flow, &turn.instance)
-        .map_err(|refusal| Code::ForceRequired.because(refusal.message + " Use `force` to do so."))
+    undo.require_reversible(turn.flow, &turn.instance).map_err(|refusal| Refusal {
+        code: Code::ForceRequired,
+        message: refusal.message + " Use `force` to do so.",
+        ..refusal
+    })
 }
 
 /// Coming back into a block, its other branches keep their results, and go on from where a jump cut them off.

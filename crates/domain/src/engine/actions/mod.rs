@@ -69,7 +69,9 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
         Action::Recheck => pools::follow_directory(turn),
         Action::Remind => remind::remind(turn)?,
         Action::Comment => {
-            command.reason().ok_or_else(|| needs(command, "comment", "a `comment`"))?;
+            if command.reason().is_none() && command.attachments.is_empty() {
+                return Err(needs(command, "comment", "a `comment`"));
+            }
             turn.record(Change::Commented);
         }
         Action::Submit | Action::Unknown => unreachable!("the gate gives nobody these on an instance that exists"),

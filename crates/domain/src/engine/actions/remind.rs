@@ -14,7 +14,8 @@ pub fn remind(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     let task = turn.task().id;
     if let (Right::Initiator, Some(last)) = (turn.entry.right, turn.task().reminders.last_by_initiator_at) {
         let next = last.plus(INITIATORS_PAUSE);
-        require!(next <= turn.entry.at, RemindedRecently, "You can remind task {task} again at {next}.");
+        require!(next <= turn.entry.at, RemindedRecently, "You can remind task {task} again at {next}.";
+            time = next);
     }
     if turn.entry.right == Right::Timer {
         clock::repeat_reminder(turn, task);

@@ -48,7 +48,8 @@ fn fill(turn: &mut Turn<'_>, step: StepIx, mut people: Vec<UserId>, named: &[Use
             seen.insert(user.clone()),
             SeparationOfDuties,
             "`{user}` is in step `{}` already.",
-            turn.flow[step].id
+            turn.flow[step].id;
+            cause = "other_seat", person = user
         );
     }
     people.extend_from_slice(named);

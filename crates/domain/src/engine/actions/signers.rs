@@ -7,7 +7,6 @@ use crate::{
     command::{Command, ForwardMode, Position},
     engine::{duties::Duties, panel, turn::Turn},
     event::TaskType,
-    flow::Rule,
     history::Change,
     ids::{SeatId, UserId},
     instance::{Cause, Origin, Part, Task},
@@ -47,7 +46,8 @@ fn require_main_holder(turn: &Turn<'_>) -> Result<(), Refusal> {
     require!(
         turn.task().part == Part::Main,
         NotAllowed,
-        "Only a seat's main holder may add signers or share the seat."
+        "Only a seat's main holder may add signers or share the seat.";
+        cause = "not_main"
     );
     Ok(())
 }
@@ -56,7 +56,7 @@ fn require_main_holder(turn: &Turn<'_>) -> Result<(), Refusal> {
 fn add_seats(turn: &mut Turn<'_>, count: usize) -> Result<impl Iterator<Item = SeatId> + use<>, Refusal> {
     let (step, own) = (turn.step(), turn.task().seat);
     require!(
-        !matches!(turn.human(step).rule, Rule::AtLeast(_) | Rule::Percent(_)),
+        !turn.human(step).rule.counts_votes(),
         SeatsFixed,
         "Step `{}` counts votes, so a voter cannot add seats. Add signers BEFORE or AFTER instead.",
         turn.flow[step].id
@@ -97,7 +97,8 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     }
     let left = turn.instance[step].seats.len() - 1;
     let is_enough = panel::is_enough(turn.human(step).rule, left);
-    require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id);
+    require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id;
+        cause = "too_few");
     turn.cancel(step, Cause::Removed, |task| task.seat == seat);
     let decided = turn.select(step, |task| task.seat == seat && task.status == TaskStatus::Completed);
     turn.end_tasks(decided, TaskStatus::Withdrawn, Cause::Removed);

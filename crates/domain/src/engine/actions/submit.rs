@@ -27,7 +27,8 @@ pub fn submit(
         NotAllowed,
         "`{}` is not among the starters of flow `{}`.",
         actor.id,
-        flow.key
+        flow.key;
+        cause = "not_starter"
     );
     let form = flow.form.read(gate::content(&command.form).unwrap_or("{}")).map_err(edit::invalid_form)?;
     flow.form.check_references(&form, &facts.catalog.directory).map_err(edit::invalid_form)?;

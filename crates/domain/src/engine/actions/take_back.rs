@@ -30,7 +30,8 @@ pub fn take_back(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         require!(
             !has_decided,
             TakeBackForbidden,
-            "Someone further on has decided, so this flow allows no taking back."
+            "Someone further on has decided, so this flow allows no taking back.";
+            cause = "decided"
         );
     }
     downstream.require_reversible(turn.flow, &turn.instance)?;
@@ -57,7 +58,8 @@ pub fn take_back(turn: &mut Turn<'_>) -> Result<(), Refusal> {
 
 fn require_open_to_change(turn: &Turn<'_>, step: StepIx, task: &Task) -> Result<(), Refusal> {
     let name = &turn.flow[step].id;
-    require!(turn.flow.take_back != TakeBackRule::Never, TakeBackForbidden, "This flow allows no taking back.");
+    require!(turn.flow.take_back != TakeBackRule::Never, TakeBackForbidden, "This flow allows no taking back.";
+        cause = "never");
     let visit = turn.instance.visits.get(&step).filter(|visit| visit.id == task.visit);
     require!(visit.is_some(), TakeBackForbidden, "The request has been sent back since task {} was decided.", task.id);
     if let Some(outcome) = visit.and_then(|visit| visit.outcome()) {

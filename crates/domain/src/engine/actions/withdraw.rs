@@ -20,7 +20,8 @@ pub fn withdraw(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         WithdrawRule::UntilDecided => {
             let mut approvals = turn.instance.tasks.iter().filter(|task| task.kind == TaskType::Approval);
             let has_decided = approvals.any(|task| task.decider().is_some() && !task.says(Verdict::Returned));
-            require!(!has_decided, WithdrawForbidden, "Someone has decided, so this flow allows no withdrawing.");
+            require!(!has_decided, WithdrawForbidden, "Someone has decided, so this flow allows no withdrawing.";
+                cause = "decided");
         }
     }
     Undo::from(None).require_reversible(turn.flow, &turn.instance)?;

@@ -136,7 +136,7 @@ impl Linter {
         }
     }
 
-    fn field(&mut self, name: &str, place: Place) -> Option<&Field> {
+    pub(super) fn field(&mut self, name: &str, place: Place) -> Option<&Field> {
         if !self.form.fields.contains_key(name) && !self.gave_up() {
             let written = name.trim_start_matches("form.");
             self.error(

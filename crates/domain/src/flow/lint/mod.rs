@@ -7,6 +7,7 @@
 mod human;
 mod load;
 mod races;
+mod summary;
 
 use std::collections::HashSet;
 
@@ -37,6 +38,8 @@ struct Linter {
     /// Every reading and setting of a variable, in the order of the file.
     accesses: Vec<Access>,
     ids: HashSet<StepId>,
+    /// The fields that any step hides.
+    hidden: HashSet<String>,
     steps: usize,
     branches: usize,
     load: Load,
@@ -74,6 +77,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         read: IndexMap::new(),
         accesses: Vec::new(),
         ids: HashSet::new(),
+        hidden: HashSet::new(),
         steps: 0,
         branches: 0,
         load: Load::default(),
@@ -88,6 +92,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         linter.error(file.steps.place.problem("a flow needs at least one step"));
     }
     linter.sequence(&file.steps)?;
+    linter.summary(file);
     linter.approves(file.steps.place);
     linter.unset_variables();
     let Linter { mut errors, mut warnings, .. } = linter;
@@ -148,6 +153,7 @@ impl Linter {
         let skip_when = skip_when.and_then(|source| self.condition(&source));
         self.path.assume(skip_when.as_ref(), false);
         self.fields(step.hidden());
+        self.hidden.extend(step.hidden().iter().flatten().map(|name| name.value.clone()));
         match step {
             file::Step::Approve(step) => self.approve(step),
             file::Step::Work(step) => self.work(step),

@@ -8,26 +8,27 @@ use huiqian_domain::form::FieldType;
 use serde_json::Value;
 
 use super::plain;
-use crate::{params::Params, picker::Among, session::Visitor};
+use crate::{files, params::Params, picker::Among, session::Visitor};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Draft {
-    /// One for a box, and several for a list.
+pub struct Entered {
+    /// One for a box, and several for a list. A file is its JSON, or a link as it was typed.
     pub texts: Vec<String>,
-    /// The rows of a table, each with a draft for each column. A file is one such row.
-    pub rows: Vec<Vec<Draft>>,
+    /// The rows of a table, each with a cell for each column.
+    pub rows: Vec<Vec<Self>>,
 }
 
-impl Draft {
+impl Entered {
     pub fn of(v: &Visitor, field: &FieldView, value: Option<&Value>) -> Self {
         let Some(value) = value.filter(|value| !value.is_null()) else { return Self::default() };
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let texts = match field.known_kind() {
-            FieldType::Table | FieldType::File => {
+            FieldType::Table => {
                 let row = |row: &Value| field.columns.iter().map(|it| Self::of(v, it, row.get(&it.name))).collect();
                 return Self::from_rows(items.iter().map(row));
             }
             FieldType::Datetime => plain(value).parse().map(|time| v.to_local(time)).into_iter().collect(),
+            FieldType::File | FieldType::Files => items.iter().map(Value::to_string).collect(),
             FieldType::Any => vec![value.to_string()],
             FieldType::Users | FieldType::List => items.iter().map(plain).collect(),
             FieldType::Text
@@ -51,8 +52,6 @@ impl Draft {
             Self::from_rows(
                 params.all(path).filter(|index| seen.insert(*index)).map(|index| row(&format!("{path}[{index}]"))),
             )
-        } else if field.kind == FieldType::File {
-            Self::from_rows([row(path)].into_iter())
         } else {
             Self::from_texts(field, params.all(path))
         }
@@ -82,9 +81,33 @@ impl Draft {
         self.texts.last().map_or("", String::as_str)
     }
 
-    /// All that was typed, whatever its shape.
-    pub fn words(&self) -> Vec<&str> {
-        self.texts.iter().map(String::as_str).chain(self.rows.iter().flatten().flat_map(Self::words)).collect()
+    /// All that was typed, whatever its shape, and the names of files.
+    pub fn words(&self) -> Vec<String> {
+        let word = |text: &String| files::read(text)["name"].as_str().map_or_else(|| text.clone(), Into::into);
+        self.texts.iter().map(word).chain(self.rows.iter().flatten().flat_map(Self::words)).collect()
+    }
+
+    /// What a browser would send for it.
+    pub fn pairs(&self, field: &FieldView, path: &str) -> Vec<(String, String)> {
+        let mut pairs: Vec<_> = self.texts.iter().map(|text| (path.to_owned(), text.clone())).collect();
+        for (index, cells) in self.rows.iter().enumerate() {
+            pairs.push((path.into(), index.to_string()));
+            for (column, cell) in field.columns.iter().zip(cells) {
+                pairs.extend(cell.pairs(column, &format!("{path}[{index}].{}", column.name)));
+            }
+        }
+        pairs
+    }
+
+    /// Whether all that was entered for the `old` field would be shown, and mean the same, in a form with these `fields`.
+    pub fn has_a_place(&self, old: &FieldView, fields: &[FieldView]) -> bool {
+        let Some(new) = fields.iter().find(|new| new.name == old.name && new.kind == old.kind) else {
+            return self.is_blank();
+        };
+        let is_a_choice =
+            |text: &String| new.one_of.is_empty() || new.one_of.iter().any(|choice| plain(choice) == *text);
+        let mut cells = self.rows.iter().flat_map(|cells| cells.iter().zip(&old.columns));
+        self.texts.iter().all(is_a_choice) && cells.all(|(cell, column)| cell.has_a_place(column, &new.columns))
     }
 
     /// A page carries this for each field that it offers, so that only fields which were really changed are sent.
@@ -93,30 +116,36 @@ impl Draft {
         digest(&format!("{self:?}"))
     }
 
-    /// The JSON for the engine, which checks it.
-    pub fn value(&self, v: &Visitor, field: &FieldView, path: &str) -> Result<Value, Problem> {
-        if self.is_blank() {
-            return Ok(Value::Null);
-        }
-        let row = |cells: &[Self], path: &str| -> Result<Value, Problem> {
-            let cell = |(column, cell): (&FieldView, &Self)| {
-                Ok((column.name.clone(), cell.value(v, column, &format!("{path}.{}", column.name))?))
-            };
-            field.columns.iter().zip(cells).map(cell).collect()
-        };
-        let text = self.text();
+    /// The people or the department that it stands for, if the field is for those and is filled in.
+    pub fn picked(&self, v: &Visitor, field: &FieldView) -> Option<Result<Value, Problem>> {
+        let texts = self.texts.iter().map(String::as_str);
         match field.known_kind() {
-            FieldType::Text | FieldType::Date => Ok(text.into()),
-            FieldType::Decimal | FieldType::Integer => Ok(ungrouped(text).into()),
-            FieldType::Boolean | FieldType::Any => Ok(text.parse().unwrap_or_else(|_| text.into())),
-            FieldType::Datetime => Ok(v.with_offset(text).into()),
-            FieldType::User => Among::People.resolve_one(v, self.words(), path).map(Value::from),
-            FieldType::Department => Among::Departments.resolve_one(v, self.words(), path).map(Value::from),
-            FieldType::Users => self.texts.iter().map(|text| Among::People.resolve(v, text, path)).collect(),
-            FieldType::List => Ok(self.texts.clone().into()),
-            FieldType::File => row(&self.rows[0], path),
+            _ if self.is_blank() => None,
+            FieldType::User => Some(Among::People.resolve_one(v, texts).map(Value::from)),
+            FieldType::Department => Some(Among::Departments.resolve_one(v, texts).map(Value::from)),
+            FieldType::Users => Some(texts.map(|text| Among::People.resolve(v, text)).collect()),
+            _ => None,
+        }
+    }
+
+    /// The JSON for the engine, which checks it. What is unclear goes as a list, which it refuses with any other faults.
+    pub fn value(&self, v: &Visitor, field: &FieldView) -> Value {
+        let (text, list) = (self.text(), || Value::from(self.texts.clone()));
+        match field.known_kind() {
+            _ if self.is_blank() => Value::Null,
+            FieldType::Text | FieldType::Date => text.into(),
+            FieldType::Decimal | FieldType::Integer => ungrouped(text).into(),
+            FieldType::Boolean | FieldType::Any => text.parse().unwrap_or_else(|_| text.into()),
+            FieldType::Datetime => v.with_offset(text).into(),
+            FieldType::User | FieldType::Users | FieldType::Department => {
+                self.picked(v, field).and_then(Result::ok).unwrap_or_else(list)
+            }
+            FieldType::List => list(),
+            FieldType::File if self.texts.len() == 1 => files::read(text),
+            FieldType::File | FieldType::Files => self.texts.iter().map(|text| files::read(text)).collect(),
             FieldType::Table => {
-                self.rows.iter().enumerate().map(|(index, cells)| row(cells, &format!("{path}[{index}]"))).collect()
+                let cell = |(column, cell): (&FieldView, &Self)| (column.name.clone(), cell.value(v, column));
+                self.rows.iter().map(|cells| field.columns.iter().zip(cells).map(cell).collect::<Value>()).collect()
             }
         }
     }
@@ -146,15 +175,15 @@ mod tests {
         FieldView::all(&Flow::parse(&source).unwrap().flow.form).remove(0)
     }
 
-    fn sent(field: &FieldView, form: &str) -> Draft {
-        Draft::sent(field, "a", &Params::parse(form.as_bytes()).unwrap())
+    fn sent(field: &FieldView, form: &str) -> Entered {
+        Entered::sent(field, "a", &Params::parse(form.as_bytes()).unwrap())
     }
 
     #[test]
     fn what_a_browser_does_to_an_untouched_field_is_no_edit() {
         let (text, list) = (field("{type: text}"), field("{type: list, one_of: [x, y]}"));
-        assert_eq!(Draft::from_texts(&text, [" one\rtwo\n"].into_iter()), sent(&text, "a=+one%0D%0Atwo%0D%0A"));
-        assert_eq!(Draft::from_texts(&list, ["y", "x"].into_iter()), sent(&list, "a=x&a=y"));
+        assert_eq!(Entered::from_texts(&text, [" one\rtwo\n"].into_iter()), sent(&text, "a=+one%0D%0Atwo%0D%0A"));
+        assert_eq!(Entered::from_texts(&list, ["y", "x"].into_iter()), sent(&list, "a=x&a=y"));
     }
 
     #[test]

@@ -1,0 +1,188 @@
+## A request
+
+unknown = Unknown
+status-RUNNING = In progress
+status-APPROVED = Approved
+status-REJECTED = Rejected
+status-WITHDRAWN = Withdrawn
+status-TERMINATED = Terminated
+status-SUSPENDED = Suspended
+status-FAILED = Failed
+
+## A step
+
+step-NOT_REACHED = Not reached
+step-NOT_TAKEN = Not taken
+step-RUNNING = Now
+step-SHORT = Too few people
+step-FAILED = Failed
+step-PASSED = Done
+step-REJECTED = Rejected
+step-DISSENTED = Objected
+step-SKIPPED = Skipped
+step-NOBODY_FOUND = Nobody to ask
+step-CANCELLED = Skipped by an admin
+step-JUMPED_OVER = Jumped over
+step-ABANDONED = Stopped
+requester = Requester
+
+## A task
+
+task-voided = Voided
+task-done = Done
+task-later = Up later
+task-unclaimed = Unclaimed
+task-waiting = Waiting
+task-on-hold = On hold
+task-not-needed = Not needed
+advised-for = Advised approval
+advised-against = Advised against
+
+## Actions, as on a button
+
+action-UNKNOWN = Act
+action-SUBMIT = Submit
+action-APPROVE = Approve
+action-REJECT = Reject
+action-RETURN = Return
+action-FORWARD = Forward
+action-WITHDRAW = Withdraw
+action-APPROVER_WITHDRAW = Take back my decision
+action-ADD_SIGN = Add signers
+action-REMOVE_SIGN = Remove this signer
+action-CLAIM = Claim
+action-UNCLAIM = Release
+action-DELEGATE = Delegate
+action-AUTO_APPROVE = Approve
+action-AUTO_REJECT = Reject
+action-ESCALATE = Escalate
+action-REMIND = Remind
+action-ADMIN_APPROVE = Approve for them
+action-ADMIN_REJECT = Reject for them
+action-ADMIN_TERMINATE = Terminate
+action-ADMIN_REASSIGN = Reassign
+action-ADMIN_RESUME = Resume
+action-COMPLETE = Mark as done
+action-CANCEL = Skip this step
+action-COMMENT = Comment
+action-EXECUTE = Save without deciding
+action-RESUBMIT = Resubmit
+action-JUMP = Jump to a step
+action-ADMIN_SUSPEND = Suspend
+action-ADMIN_RETRY = Retry
+action-FAIL = Fail
+action-RECHECK = Recheck
+
+## Actions, as in the timeline
+
+did-UNKNOWN = Acted
+did-SUBMIT = Submitted
+did-APPROVE = Approved
+did-REJECT = Rejected
+did-RETURN = Returned
+did-FORWARD = Forwarded
+did-WITHDRAW = Withdrew the request
+did-APPROVER_WITHDRAW = Took back a decision
+did-ADD_SIGN = Added signers
+did-REMOVE_SIGN = Removed a signer
+did-CLAIM = Claimed
+did-UNCLAIM = Released the task
+did-DELEGATE = Delegated
+did-AUTO_APPROVE = Approved automatically
+did-AUTO_REJECT = Rejected automatically
+did-ESCALATE = Escalated
+did-REMIND = Sent a reminder
+did-ADMIN_APPROVE = Approved as an admin
+did-ADMIN_REJECT = Rejected as an admin
+did-ADMIN_TERMINATE = Terminated
+did-ADMIN_REASSIGN = Reassigned
+did-ADMIN_RESUME = Resumed
+did-COMPLETE = Completed
+did-CANCEL = Skipped the step
+did-COMMENT = Commented
+did-EXECUTE = Worked on it
+did-RESUBMIT = Resubmitted
+did-JUMP = Jumped
+did-ADMIN_SUSPEND = Suspended
+did-ADMIN_RETRY = Retried
+did-FAIL = Reported a failure
+did-RECHECK = Rechecked who must agree
+
+## How a step counts
+
+rule-all = Everyone
+rule-any = Any one
+rule-in-order = In order
+rule-pool = One claims it
+rule-at-least = At least { $count }
+rule-percent = At least { $share }%
+
+## Whom it asks
+
+the-requester = the requester
+someone-else = someone else
+an-admin = an admin
+nobody = nobody
+people-role = role { $role }
+people-role-in = role { $role } in { $whose }
+people-manager = { $level ->
+    [1] manager of { $whose }
+   *[other] manager { $level } levels above { $whose }
+}
+people-managers = managers of { $whose }, { $levels } levels up
+people-head = { $level ->
+    [1] department head of { $whose }
+   *[other] level { $level } department head of { $whose }
+}
+people-field = named in { $whose }
+people-variable = named by the variable { $name }
+
+## Why someone has a task
+
+why-FLOW = chosen by the flow
+why-ADMIN = named by an admin
+why-ADDED = added by { $by }
+why-DELEGATED = delegated by { $by }
+why-STAND_IN = standing in for { $by }
+why-ESCALATED = escalated from { $by }
+why-INITIATOR = it came back to its requester
+
+## Conditions, and what came of them
+
+condition-and = and
+condition-or = or
+condition-not = not
+condition-in = is among
+condition-not-in = is not among
+condition-empty = is empty
+condition-filled = is filled in
+condition-requester = { $what ->
+    [department] the requester's department
+    [roles] the requester's roles
+    [attributes] the requester's { $name }
+   *[other] the requester
+}
+rule-withheld = (reads something hidden from you)
+rule-skipped = skipped
+rule-not-skipped = not skipped
+rule-holds = yes
+rule-fails = no
+
+## Why a request or a task does not move
+
+halted-by-admin = An admin suspended it. The timeline says why.
+halted-short = “{ $step }” found too few people.
+halted-failed = “{ $step }” could not begin. { $cause }
+halted-service = The system behind “{ $step }” reported a failure.
+stuck = Stuck with { $holder }: { $cause }.
+stuck-LEFT = { $name } has left
+stuck-EXCLUDED = the step now excludes { $name }
+stuck-LOST_ROLE = { $name } no longer has the role { $role }
+stuck-SEATED_ELSEWHERE = { $name } now has another say in this request
+stuck-NO_LONGER_STANDS_IN = { $name } is no longer standing in
+stays = { $name } is away, but the task stays: { $cause }.
+stays-CAME_EARLIER = it came before they were away
+stays-LOOPS = every stand-in is away too, or is whom the task came from
+stays-INELIGIBLE = the stand-in has left, is a system's account, or is excluded from the step
+stays-SEPARATION_OF_DUTIES = the stand-in has another part in this request, or was chosen by the admin who started it
+stays-WITHHELD = the cause is not shown to you

@@ -1,0 +1,194 @@
+## `problem-CODE` is a headline, and `cause-CODE` follows it. The arguments are those of docs/refusals.md, in words.
+
+problem-unknown = 操作未完成
+technical-details = 技术细节
+
+## Beside a field
+
+fault-missing = 此项必填。
+fault-choice = 请从列表中选择。
+fault-link = 请输入以 https:// 或 http:// 开头的完整链接。
+fault-type = { $kind ->
+    [decimal] 请输入数字，例如 1234.56。
+    [integer] 请输入整数。
+    [date] 请输入日期。
+    [datetime] 请输入日期和时间。
+    [file] 此项只能有一个文件或链接，请删除多余的。
+   *[other] 此项内容无效。
+}
+
+## The gateway's own
+
+problem-PENDING = 已排队，尚未得到结果
+cause-PENDING = 稍后会自动处理。重新发送可查看结果，且不会重复执行。
+problem-SIGNED_OUT = 登录已过期
+problem-UNAUTHENTICATED = 登录失败
+problem-NOT_CONFIGURED = 此功能尚未配置
+problem-TOO_MANY_REQUESTS = 请求过于频繁，请稍候
+problem-UNAVAILABLE = 服务暂时不可用
+cause-UNAVAILABLE = 请稍后重试。
+problem-NOT_FOUND = 内容不存在或您无权查看
+problem-STALE_VERSION = 这会覆盖您尚未看过的版本
+problem-INVALID_REQUEST = 操作未完成
+cause-INVALID_REQUEST = { $cause ->
+    [nobody] 请选择人员。
+    [not_picked] 请从列表中选择“{ $typed }”。
+    [two_picked] 您要选择的是{ $picked }，还是“{ $typed }”？请删除另一个。
+    [none_ticked] 请至少勾选一项。
+    [own_stand_in] 代理人不能是您本人。
+    [ends_first] 结束时间必须晚于开始时间。
+    [ended] 结束时间已过。
+    [empty_file] 文件是空的。
+   *[other] 提交的内容有误。
+}
+
+## Who may
+
+problem-UNKNOWN_ACTOR = 通讯录中没有您的账号
+cause-UNKNOWN_ACTOR = 请联系管理员添加或重新启用您的账号。
+problem-NOT_ALLOWED = 您无权进行此操作
+cause-NOT_ALLOWED = { $cause ->
+    [unclaimed] 请先认领此任务。
+    [not_main] 只有邀请您参与的审批人才能进行此操作。
+    [not_starter] 您不在此流程的可发起人之列。
+    [forged] 此表单并非来自本站页面。
+    [taken] 此任务现由{ $person }处理。
+    [decided] { $person }已于 { $time }处理了此任务。
+    [automatic] 此任务已于 { $time }由系统自动处理。
+    [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
+    [form_withdrawn] 表单已于 { $time }撤回。
+   *[other] 此操作需由他人进行。
+}
+problem-OWN_INSTANCE = 这是您本人的申请
+cause-OWN_INSTANCE = 需由其他管理员进行此操作。
+problem-INSTANCE_NOT_FOUND = 内容不存在或您无权查看
+cause-INSTANCE_NOT_FOUND = 该申请不存在，或与您无关。
+problem-INELIGIBLE_USER = 此人不能处理该任务
+cause-INELIGIBLE_USER = { $cause ->
+    [inactive] { $person }已离职。
+    [excluded] 该节点已排除{ $person }。
+    [lost_role] { $person }已不再担任此任务所需的角色。
+    [not_standing_in] { $person }已不再代理。
+    [system] { $person }是系统账号，不能接收任务。
+    [empty_role] 角色 { $role } 中没有可以处理此任务的人。
+    [not_another] 请选择另一位在职人员。
+   *[other] 已没有可以处理此任务的人，请联系管理员。
+}
+problem-SEPARATION_OF_DUTIES = 此人不能处理该任务
+cause-SEPARATION_OF_DUTIES = { $cause ->
+    [initiator] { $person }是此申请的发起人，不能审批。
+    [other_seat] { $person }已参与此节点的审批。
+    [other_step] { $person }已参与“{ $step }”的审批。
+    [other_say] { $person }已在此申请中承担其他审批。
+    [no_candidate] 这会导致“{ $step }”的某项任务无人可以认领。
+   *[other] 同一人不能在一个申请中重复审批。
+}
+problem-NO_MANAGER = 没有可上报的上级
+cause-NO_MANAGER = 上级中没有可以处理此任务的人，管理员可以改派。
+
+## Too late, or too early
+
+problem-WRONG_INSTANCE_STATUS = 该申请已有新的进展
+cause-WRONG_INSTANCE_STATUS = { $cause ->
+    [decided] { $person }已于 { $time }处理了此任务。
+    [automatic] 此任务已于 { $time }由系统自动处理。
+    [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
+    [form_withdrawn] 表单已于 { $time }撤回。
+   *[other] 当前状态为“{ $status }”。
+}
+problem-WRONG_TASK_STATUS = 该申请已有新的进展
+cause-WRONG_TASK_STATUS = { $cause ->
+    [taken] 此任务现由{ $person }处理。
+    [decided] { $person }已于 { $time }处理了此任务。
+    [automatic] 此任务已于 { $time }由系统自动处理。
+    [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
+    [form_withdrawn] 表单已于 { $time }撤回。
+   *[other] 任务当前不能进行此操作。
+}
+problem-STALE_FORM = 表单在您打开后已被修改
+cause-STALE_FORM = 操作未执行，请查看修改后重新处理。
+problem-WAITING_FOR_SIGNERS = 尚未轮到您
+cause-WAITING_FOR_SIGNERS = 需等待前加签人审批。
+problem-REMINDED_RECENTLY = 不久前已催办过
+cause-REMINDED_RECENTLY = { $time }之后可再次催办。
+problem-INSTANCE_EXISTS = 此申请已提交
+problem-DUPLICATE_BUSINESS_KEY = 此事项已有申请
+problem-COMMAND_ID_REUSED = 此页面已提交过
+cause-COMMAND_ID_REUSED = 上次提交的内容与本次不同，本次未执行。请查看最新进展，如仍需要请再次提交。
+problem-WITHDRAW_FORBIDDEN = 无法撤回
+cause-WITHDRAW_FORBIDDEN = { $cause ->
+    [decided] 已有人审批。
+   *[other] 此流程不允许撤回。
+}
+problem-TAKE_BACK_FORBIDDEN = 无法撤回审批
+cause-TAKE_BACK_FORBIDDEN = { $cause ->
+    [never] 此流程不允许撤回审批。
+    [decided] 后续审批人已处理。
+   *[other] 申请在您审批之后已有新的进展。
+}
+
+## The form
+
+problem-INVALID_FORM = 请检查表单
+cause-INVALID_FORM = 尚未提交，请修改标出的字段。
+problem-INVALID_VARIABLES = 请检查变量
+cause-INVALID_VARIABLES = 尚未提交，请修改标出的变量。
+problem-FIELD_REQUIRED = 请检查表单
+cause-FIELD_REQUIRED = “{ $step }”要求填写标出的字段。
+problem-FIELD_NOT_EDITABLE = 您无权修改该字段
+problem-REASON_REQUIRED = 请填写原因
+problem-EDIT_CHANGES_ROUTE = 此修改会改变审批路径
+cause-EDIT_CHANGES_ROUTE = { $cause ->
+    [variable] “{ $step }”已依据该变量的当前值作出判定。
+   *[other] “{ $step }”已依据当前表单作出判定，请改为退回发起人。
+}
+problem-EXPRESSION_FAILED = 流程无法按当前内容继续
+cause-EXPRESSION_FAILED = 无法根据表单内容计算“{ $step }”的规则。
+problem-LIMIT_EXCEEDED = 超出限制
+cause-LIMIT_EXCEEDED = { $cause ->
+    [bytes] 文字过长，最多 { $limit } 字节（每个汉字占 3 字节）。
+    [people] 一个节点最多 { $limit } 人。
+    [files] 一条意见最多附带 { $limit } 个文件。
+    [uploads] 每天最多上传 { $limit } MB。
+   *[other] 内容过多，或计算量过大。
+}
+
+## Moves
+
+problem-INVALID_COMMAND = 信息不完整
+cause-INVALID_COMMAND = { $field ->
+    [users] 请选择处理人。
+    [comment] 请先填写意见。
+    [targetStep] 请选择节点。
+   *[other] 请刷新页面后重试。
+}
+problem-INVALID_TARGET = 无法前往该节点
+problem-SEATS_FIXED = 无法这样调整审批人数
+cause-SEATS_FIXED = { $cause ->
+    [too_few] 剩余的审批人将不足。
+   *[other] 此节点按票数计算，请改用前加签或后加签。
+}
+problem-IRREVERSIBLE = 已无法撤销或修改
+cause-IRREVERSIBLE = { $cause ->
+    [approve_first] 您的修改需先经“{ $step }”审批。请先暂存，待任务返回后再完成。
+    [sibling] 另一分支的“{ $step }”依赖于将被撤销的内容，请退回到并行开始之前。
+   *[other] “{ $step }”已经执行。
+}
+problem-FORCE_REQUIRED = 需要强制跳转
+cause-FORCE_REQUIRED = { $cause ->
+    [vote] 该节点已由多人审批完毕，跳转后将全部重新审批。
+    [approve_first] “{ $step }”尚未审批修改后的表单。
+   *[other] 这会撤销已经执行的“{ $step }”。
+}
+
+## No page should meet these
+
+problem-UNKNOWN_FLOW = 此流程不可用
+problem-INTERNAL_ERROR = 服务暂时不可用
+cause-INTERNAL_ERROR = 已通知运维人员。
+problem-UNKNOWN_ACTION = 操作未完成
+problem-WRONG_KEY = 操作未完成
+problem-TASK_NOT_FOUND = 操作未完成
+problem-WRONG_TASK_TYPE = 操作未完成
+problem-STALE_TIMER = 操作未完成
+problem-EARLY_TIMER = 操作未完成

@@ -1,0 +1,188 @@
+## A request
+
+unknown = 未知
+status-RUNNING = 审批中
+status-APPROVED = 已通过
+status-REJECTED = 已拒绝
+status-WITHDRAWN = 已撤回
+status-TERMINATED = 已终止
+status-SUSPENDED = 已挂起
+status-FAILED = 已出错
+
+## A step
+
+step-NOT_REACHED = 未开始
+step-NOT_TAKEN = 未经过
+step-RUNNING = 进行中
+step-SHORT = 审批人不足
+step-FAILED = 出错
+step-PASSED = 已完成
+step-REJECTED = 已拒绝
+step-DISSENTED = 有异议
+step-SKIPPED = 已跳过
+step-NOBODY_FOUND = 无人可审
+step-CANCELLED = 管理员跳过
+step-JUMPED_OVER = 跳转略过
+step-ABANDONED = 已中止
+requester = 发起人
+
+## A task
+
+task-voided = 已作废
+task-done = 已完成
+task-later = 未轮到
+task-unclaimed = 待认领
+task-waiting = 待处理
+task-on-hold = 已暂停
+task-not-needed = 无需处理
+advised-for = 建议同意
+advised-against = 建议不同意
+
+## Actions, as on a button
+
+action-UNKNOWN = 操作
+action-SUBMIT = 提交
+action-APPROVE = 同意
+action-REJECT = 拒绝
+action-RETURN = 退回
+action-FORWARD = 转发
+action-WITHDRAW = 撤回申请
+action-APPROVER_WITHDRAW = 撤回审批
+action-ADD_SIGN = 加签
+action-REMOVE_SIGN = 减签
+action-CLAIM = 认领
+action-UNCLAIM = 放弃认领
+action-DELEGATE = 转交
+action-AUTO_APPROVE = 同意
+action-AUTO_REJECT = 拒绝
+action-ESCALATE = 上报
+action-REMIND = 催办
+action-ADMIN_APPROVE = 代为同意
+action-ADMIN_REJECT = 代为拒绝
+action-ADMIN_TERMINATE = 终止
+action-ADMIN_REASSIGN = 改派
+action-ADMIN_RESUME = 恢复
+action-COMPLETE = 完成
+action-CANCEL = 跳过此节点
+action-COMMENT = 评论
+action-EXECUTE = 暂存
+action-RESUBMIT = 重新提交
+action-JUMP = 跳转节点
+action-ADMIN_SUSPEND = 挂起
+action-ADMIN_RETRY = 重试
+action-FAIL = 报告失败
+action-RECHECK = 重新核对
+
+## Actions, as in the timeline
+
+did-UNKNOWN = 进行了操作
+did-SUBMIT = 提交了申请
+did-APPROVE = 已同意
+did-REJECT = 已拒绝
+did-RETURN = 已退回
+did-FORWARD = 已转发
+did-WITHDRAW = 撤回了申请
+did-APPROVER_WITHDRAW = 撤回了审批意见
+did-ADD_SIGN = 已加签
+did-REMOVE_SIGN = 已减签
+did-CLAIM = 已认领
+did-UNCLAIM = 放弃了认领
+did-DELEGATE = 已转交
+did-AUTO_APPROVE = 自动同意
+did-AUTO_REJECT = 自动拒绝
+did-ESCALATE = 已上报
+did-REMIND = 已催办
+did-ADMIN_APPROVE = 以管理员身份同意
+did-ADMIN_REJECT = 以管理员身份拒绝
+did-ADMIN_TERMINATE = 已终止
+did-ADMIN_REASSIGN = 已改派
+did-ADMIN_RESUME = 已恢复
+did-COMPLETE = 已完成
+did-CANCEL = 跳过了此节点
+did-COMMENT = 发表了评论
+did-EXECUTE = 正在处理
+did-RESUBMIT = 已重新提交
+did-JUMP = 已跳转
+did-ADMIN_SUSPEND = 已挂起
+did-ADMIN_RETRY = 已重试
+did-FAIL = 报告了失败
+did-RECHECK = 已重新核对审批人
+
+## How a step counts
+
+rule-all = 会签
+rule-any = 或签
+rule-in-order = 依次审批
+rule-pool = 认领
+rule-at-least = 至少 { $count } 人同意
+rule-percent = 至少 { $share }% 同意
+
+## Whom it asks
+
+the-requester = 发起人
+someone-else = 他人
+an-admin = 管理员
+nobody = 无人
+people-role = 角色 { $role }
+people-role-in = { $whose }中的角色 { $role }
+people-manager = { $level ->
+    [1] { $whose }的直属上级
+   *[other] { $whose }的第 { $level } 级上级
+}
+people-managers = { $whose }的连续 { $levels } 级上级
+people-head = { $level ->
+    [1] { $whose }的部门负责人
+   *[other] { $whose }的第 { $level } 级部门负责人
+}
+people-field = { $whose }中指定的人
+people-variable = 变量 { $name } 指定的人
+
+## Why someone has a task
+
+why-FLOW = 由流程指定
+why-ADMIN = 由管理员指定
+why-ADDED = 由{ $by }加入
+why-DELEGATED = 由{ $by }转交
+why-STAND_IN = 代理{ $by }
+why-ESCALATED = 由{ $by }上报
+why-INITIATOR = 申请已退回发起人
+
+## Conditions, and what came of them
+
+condition-and = 且
+condition-or = 或
+condition-not = 非
+condition-in = 属于
+condition-not-in = 不属于
+condition-empty = 为空
+condition-filled = 已填写
+condition-requester = { $what ->
+    [department] 发起人的部门
+    [roles] 发起人的角色
+    [attributes] 发起人的 { $name }
+   *[other] 发起人
+}
+rule-withheld = （涉及您不可见的字段）
+rule-skipped = 跳过
+rule-not-skipped = 不跳过
+rule-holds = 成立
+rule-fails = 不成立
+
+## Why a request or a task does not move
+
+halted-by-admin = 已被管理员挂起，原因见审批记录。
+halted-short = “{ $step }”的审批人不足。
+halted-failed = “{ $step }”无法开始。{ $cause }
+halted-service = “{ $step }”对应的系统报告了失败。
+stuck = 任务停滞在{ $holder }处：{ $cause }。
+stuck-LEFT = { $name }已离职
+stuck-EXCLUDED = 该节点现已排除{ $name }
+stuck-LOST_ROLE = { $name }已不再担任角色 { $role }
+stuck-SEATED_ELSEWHERE = { $name }已在此申请中承担其他审批
+stuck-NO_LONGER_STANDS_IN = { $name }已不再代理
+stays = { $name }已外出，但任务未转给代理人：{ $cause }。
+stays-CAME_EARLIER = 任务在外出之前已送达
+stays-LOOPS = 代理人均已外出，或任务正是来自代理人
+stays-INELIGIBLE = 代理人已离职、是系统账号，或被该节点排除
+stays-SEPARATION_OF_DUTIES = 代理人在此申请中另有身份，或代理由发起此申请的管理员设置
+stays-WITHHELD = 原因对您不可见

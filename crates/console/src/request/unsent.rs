@@ -1,0 +1,63 @@
+//! What the reader has typed on a request's page, and not yet sent.
+
+use huiqian_api::{FieldView, InstanceView, Problem};
+use huiqian_app::commands;
+use huiqian_domain::{command::Action, event::Outcome};
+
+use crate::{
+    drafts::{Draft, Saved},
+    fields::{self, Entered},
+    params::Params,
+    session::Visitor,
+};
+
+pub fn draft<'a>(v: &'a Visitor, id: &str) -> Draft<'a> {
+    Draft::new(v, format!("instance:{id}"))
+}
+
+pub async fn load(v: &Visitor, id: &str, query: &Params) -> Result<Saved, Problem> {
+    let saved = draft(v, id).load(query).await?;
+    if !saved.form.has("key") {
+        return Ok(saved);
+    }
+    // It may have been sent from a page that never heard the answer, and must not be offered for sending again.
+    match commands::answer_to(&v.gateway, &v.caller, id, &saved.form.send_options("")?.key).await? {
+        Some(answer) if answer.outcome == Outcome::Accepted => {
+            Ok(Saved { form: settle(v, id, &saved.form, answer.action).await?, problem: None, ..saved })
+        }
+        Some(_) | None => Ok(saved),
+    }
+}
+
+/// After the action has been accepted: keeps, and gives, the edits that did not go with it.
+pub async fn settle(v: &Visitor, id: &str, form: &Params, action: Action) -> Result<Params, Problem> {
+    let is_edit = |name: &str| {
+        !takes_edits(action)
+            && !form.has("save")
+            && (["form.", "was.", "unsent."].iter().any(|it| name.starts_with(it)))
+    };
+    let left: Params = form.pairs().filter(|(name, _)| is_edit(name)).collect();
+    if left.pairs().next().is_some() {
+        draft(v, id).save(&left, None).await?;
+    } else {
+        draft(v, id).discard().await?;
+    }
+    Ok(left)
+}
+
+pub fn takes_edits(action: Action) -> bool {
+    matches!(action, Action::Approve | Action::Complete | Action::Execute | Action::Resubmit | Action::AdminRetry)
+}
+
+/// What the reader has changed a field to, unless the request has come to say the same.
+pub fn edit(v: &Visitor, view: &InstanceView, field: &FieldView, form: &Params) -> Option<Entered> {
+    // It is only shown. Unlike `was`, this mark has no command take it along.
+    let kept = || {
+        form.has(&format!("unsent.{}", field.name)).then(|| Entered::sent(field, &format!("form.{}", field.name), form))
+    };
+    fields::edit(field, form).or_else(kept).filter(|edit| *edit != Entered::of(v, field, view.form.get(&field.name)))
+}
+
+pub fn edited<'a>(v: &Visitor, view: &'a InstanceView, form: &Params) -> Vec<&'a FieldView> {
+    view.fields.iter().filter(|field| edit(v, view, field, form).is_some()).collect()
+}

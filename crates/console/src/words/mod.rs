@@ -1,0 +1,135 @@
+//! The engine's terms as an office says them. The texts are in `terms.ftl`, most of them under the engine's own names.
+
+pub mod conditions;
+pub mod hindrances;
+mod problems;
+
+use std::fmt::Display;
+
+use huiqian_api::{StepStatus, TaskBrief, Why, WhyKind};
+use huiqian_domain::{
+    command::Action,
+    event::TaskType,
+    flow::{Flow, People, Rule},
+    ids::StepId,
+    instance::Verdict,
+    status::InstanceStatus,
+};
+
+use super::{session::Visitor, text::t, view_settings::ViewSettings, widgets::Tone};
+
+impl ViewSettings {
+    fn term(&self, kind: &str, name: impl Display) -> &'static str {
+        self.language.plain(&format!("{kind}-{name}"))
+    }
+
+    pub fn status(&self, status: impl Into<Option<InstanceStatus>>) -> (Tone, &'static str) {
+        let Some(status) = status.into() else { return self.unknown() };
+        let tone = match status {
+            InstanceStatus::Running => Tone::Active,
+            InstanceStatus::Approved => Tone::Good,
+            InstanceStatus::Rejected | InstanceStatus::Failed => Tone::Bad,
+            InstanceStatus::Withdrawn | InstanceStatus::Terminated => Tone::Quiet,
+            InstanceStatus::Suspended => Tone::Warning,
+        };
+        (tone, self.term("status", status))
+    }
+
+    pub fn step_status(&self, status: impl Into<Option<StepStatus>>) -> (Tone, &'static str) {
+        use StepStatus::*;
+        let Some(status) = status.into() else { return self.unknown() };
+        let tone = match status {
+            Running => Tone::Active,
+            Passed => Tone::Good,
+            Short | Dissented => Tone::Warning,
+            Failed | Rejected => Tone::Bad,
+            NotReached | NotTaken | Skipped | NobodyFound | Cancelled | JumpedOver | Abandoned => Tone::Quiet,
+        };
+        (tone, self.term("step", status))
+    }
+
+    fn unknown(&self) -> (Tone, &'static str) {
+        (Tone::Quiet, self.t("unknown"))
+    }
+
+    /// What has become of a task.
+    pub fn task(&self, task: &TaskBrief) -> (Tone, &'static str) {
+        use huiqian_domain::status::TaskStatus::*;
+        let Some(status) = task.status.known() else { return self.unknown() };
+        let is_advice = task.kind == TaskType::Advice;
+        match (&task.decision, status) {
+            (Some(decision), _) if decision.voided => (Tone::Quiet, self.t("task-voided")),
+            (Some(decision), _) => match decision.verdict.known() {
+                Some(Verdict::Approved) if is_advice => (Tone::Quiet, self.t("advised-for")),
+                Some(Verdict::Rejected) if is_advice => (Tone::Quiet, self.t("advised-against")),
+                Some(Verdict::Approved) if decision.by.is_none() => (Tone::Good, self.did(Action::AutoApprove)),
+                Some(Verdict::Rejected) if decision.by.is_none() => (Tone::Bad, self.did(Action::AutoReject)),
+                Some(Verdict::Approved) => (Tone::Good, self.did(Action::Approve)),
+                Some(Verdict::Rejected) => (Tone::Bad, self.did(Action::Reject)),
+                Some(Verdict::Returned) => (Tone::Warning, self.did(Action::Return)),
+                Some(Verdict::Done) => (Tone::Good, self.t("task-done")),
+                None => self.unknown(),
+            },
+            (None, Created) => (Tone::Quiet, self.t("task-later")),
+            (None, Pending | Reserved) => (Tone::Active, self.t("task-unclaimed")),
+            (None, Claimed | Assigned | InProgress) => (Tone::Active, self.t("task-waiting")),
+            (None, Suspended) => (Tone::Warning, self.t("task-on-hold")),
+            (None, Completed | Cancelled | Withdrawn) => (Tone::Quiet, self.t("task-not-needed")),
+        }
+    }
+
+    /// As on a button.
+    pub fn action(&self, action: Action) -> &'static str {
+        self.term("action", action)
+    }
+
+    /// As in the timeline.
+    pub fn did(&self, action: Action) -> &'static str {
+        self.term("did", action)
+    }
+
+    pub fn rule(&self, rule: Rule) -> String {
+        match rule {
+            Rule::All => t!(self, "rule-all"),
+            Rule::Any => t!(self, "rule-any"),
+            Rule::InOrder => t!(self, "rule-in-order"),
+            Rule::Pool => t!(self, "rule-pool"),
+            Rule::AtLeast(count) => t!(self, "rule-at-least", count = count),
+            Rule::Percent(share) => t!(self, "rule-percent", share = share.to_string()),
+        }
+    }
+
+    pub fn step_name<'a>(&self, flow: &'a Flow, id: &'a str) -> &'a str {
+        if StepId::INITIATOR.as_str() == id {
+            return self.t("requester");
+        }
+        flow.find(id).and_then(|step| flow[step].name.as_deref()).unwrap_or(id)
+    }
+}
+
+impl Visitor {
+    pub fn people(&self, flow: &Flow, rule: &People) -> String {
+        let label = |name: &str| flow.form.fields.get(name).and_then(|it| it.label.clone()).unwrap_or(name.into());
+        let whose = rule.field().map_or(t!(self, "the-requester"), |name| t!(self, "quoted", text = label(name)));
+        match rule {
+            People::User(user) => self.caller.person(user).name,
+            People::Role { role, within: None } => t!(self, "people-role", role = role.as_str()),
+            People::Role { role, .. } => t!(self, "people-role-in", role = role.as_str(), whose = whose),
+            People::Manager { level, .. } => t!(self, "people-manager", level = *level, whose = whose),
+            People::Managers { levels, .. } => t!(self, "people-managers", levels = *levels, whose = whose),
+            People::DepartmentHead { level, .. } => t!(self, "people-head", level = *level, whose = whose),
+            People::Field(_) => t!(self, "people-field", whose = whose),
+            People::Variable(name) => t!(self, "people-variable", name = name),
+            People::Initiator => whose,
+        }
+    }
+
+    pub fn why(&self, flow: &Flow, why: &Why) -> String {
+        let by = why.by.as_ref().map_or(self.t("someone-else"), |by| &by.name);
+        match (why.kind.known(), &why.rule) {
+            (None, _) => why.text.clone(),
+            (Some(WhyKind::Flow), Some(rule)) if !matches!(rule, People::User(_)) => self.people(flow, rule),
+            (Some(kind), _) => t!(self, &format!("why-{kind}"), by = by),
+        }
+    }
+}

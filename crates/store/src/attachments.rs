@@ -1,0 +1,57 @@
+//! What is known of uploaded files.
+
+use huiqian_domain::ids::{TenantId, UserId};
+use sqlx::PgConnection;
+
+use crate::Result;
+
+/// What a smaller file counts as, or a day's allowance would be millions of rows.
+const LEAST_BYTES: i64 = 64 << 10;
+
+#[derive(sqlx::FromRow)]
+pub struct Upload {
+    pub id: String,
+    pub sha256: String,
+    pub size: i64,
+    pub media_type: String,
+}
+
+/// Gives its ID, which is the earlier one if this person has uploaded the same bytes before.
+pub async fn add(db: &mut PgConnection, tenant: &TenantId, by: &UserId, upload: &Upload) -> Result<String> {
+    let query = sqlx::query_scalar(
+        "insert into attachment (id, tenant, uploaded_by, uploaded_at, sha256, size, media_type)
+         values ($1, $2, $3, now(), $4, $5, $6)
+         on conflict (tenant, uploaded_by, sha256) do update set uploaded_at = now(), is_released = false
+         returning id",
+    );
+    let query = query.bind(&upload.id).bind(tenant.as_str()).bind(by.as_str()).bind(&upload.sha256);
+    Ok(query.bind(upload.size).bind(&upload.media_type).fetch_one(db).await?)
+}
+
+pub async fn bytes_in_the_last_day(db: &mut PgConnection, tenant: &TenantId, by: &UserId) -> Result<i64> {
+    let query = sqlx::query_scalar(
+        "select coalesce(sum(greatest(size, $3)), 0)::bigint from attachment
+         where tenant = $1 and uploaded_by = $2 and uploaded_at > now() - interval '1 day'",
+    );
+    Ok(query.bind(tenant.as_str()).bind(by.as_str()).bind(LEAST_BYTES).fetch_one(db).await?)
+}
+
+pub async fn by_id(db: &mut PgConnection, tenant: &TenantId, id: &str) -> Result<Option<Upload>> {
+    // `is not distinct from` can use no index, which leaves the primary key.
+    let query = sqlx::query_as(
+        "select id, sha256, size, media_type from attachment where id = $2 and tenant is not distinct from $1",
+    );
+    Ok(query.bind(tenant.as_str()).bind(id).fetch_optional(db).await?)
+}
+
+pub async fn by_uploader(
+    db: &mut PgConnection,
+    tenant: &TenantId,
+    by: &UserId,
+    sha256: &str,
+) -> Result<Option<Upload>> {
+    let query = sqlx::query_as(
+        "select id, sha256, size, media_type from attachment where tenant = $1 and uploaded_by = $2 and sha256 = $3",
+    );
+    Ok(query.bind(tenant.as_str()).bind(by.as_str()).bind(sha256).fetch_optional(db).await?)
+}

@@ -1,0 +1,57 @@
+//! Finding the uploaded files that nothing refers to any more.
+//!
+//! No table says which instance has which file: every command would pay for keeping one, and a file may be in several.
+//! Instead a purge searches the stored histories, in which an attachment's `url` stands as it was sent.
+
+use huiqian_domain::time::Time;
+use sqlx::{Connection, PgConnection};
+
+use crate::{Error, Result, sql::At};
+
+const PAGE: usize = 500;
+
+/// The IDs of the files in rows of `history`. More conditions may follow.
+macro_rules! in_history {
+    () => {
+        "select (regexp_matches(encode(entry, 'escape'), 'attachment:([0-9a-f]{32})', 'g'))[1] collate \"C\"
+         from history where exists (select from attachment) and position('attachment:' in entry) > 0"
+    };
+}
+
+/// Before these instances' histories are erased.
+pub(super) const RELEASE: &str =
+    concat!("update attachment set is_released = true where id in (", in_history!(), " and instance = any($1))");
+
+pub async fn are_any_stored(db: &mut PgConnection, tenant: Option<&str>) -> Result<bool> {
+    let query = sqlx::query_scalar("select exists (select from attachment where $1::text is null or tenant = $1)");
+    Ok(query.bind(tenant).fetch_one(db).await?)
+}
+
+/// Has `delete` remove the files of purged instances, and those from before `before` that were never used, unless another
+/// instance or a draft has them. Gives how many went.
+pub async fn erase<E: From<Error>>(
+    db: &mut PgConnection,
+    tenant: Option<&str>,
+    before: Time,
+    delete: impl AsyncFn(&[String]) -> Result<(), E>,
+) -> Result<usize, E> {
+    let unused = sqlx::query_scalar(concat!(
+        "select id from attachment where (is_released or uploaded_at < $1) and ($2::text is null or tenant = $2) except ",
+        in_history!(),
+        " except select (regexp_matches(form, 'attachment%3A([0-9a-f]{32})', 'g'))[1] collate \"C\" from draft",
+    ));
+    let unused: Vec<String> = unused.bind(At(before)).bind(tenant).fetch_all(&mut *db).await.map_err(Error::from)?;
+    let mut erased = 0;
+    for page in unused.chunks(PAGE) {
+        // Someone who uploads the same bytes again either keeps the row, or waits for this and gets a new one.
+        let mut tx = db.begin().await.map_err(Error::from)?;
+        let gone = sqlx::query_scalar(
+            "delete from attachment where id = any($1) and (is_released or uploaded_at < $2) returning id",
+        );
+        let gone: Vec<String> = gone.bind(page).bind(At(before)).fetch_all(&mut *tx).await.map_err(Error::from)?;
+        delete(&gone).await?;
+        tx.commit().await.map_err(Error::from)?;
+        erased += gone.len();
+    }
+    Ok(erased)
+}
