@@ -52,4 +52,4 @@ steps:
       type: erp.register_contract
       sets:
         contract_number: {type: text, required: true}
-  - cc: {id: inform, to: [{role: legal}]}
+  - cc: {id: inform, name: Inform legal, to: [{role: legal}]}

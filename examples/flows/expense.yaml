@@ -13,7 +13,7 @@ steps:
       id: sanity
       name: Is there anything to pay?
       branches:
-        - {id: nothing, when: form.amount <= 0, steps: [finish: {id: nothing_to_pay, as: rejected}]}
+        - {id: nothing, when: form.amount <= 0, steps: [finish: {id: nothing_to_pay, name: Nothing to pay, as: rejected}]}
       otherwise: []
   - approve:
       id: manager

@@ -18,7 +18,7 @@ steps:
       id: dates
       name: Are the dates in order?
       branches:
-        - {id: backwards, when: variables.days < 1, steps: [finish: {id: ends_before_it_begins, as: rejected}]}
+        - {id: backwards, when: variables.days < 1, steps: [finish: {id: ends_before_it_begins, name: Wrong dates, as: rejected}]}
       otherwise: []
   - approve:
       id: manager

@@ -24,7 +24,7 @@ steps:
         # A negative line could bring a large order under a threshold.
         - id: negative
           when: "some(form.items, #.quantity <= 0 or #.price < 0)"
-          steps: [finish: {id: negative_line, as: rejected}]
+          steps: [finish: {id: negative_line, name: A line is negative, as: rejected}]
       otherwise: []
   - compute:
       id: sum

@@ -31,6 +31,9 @@ pub struct Submission {
     pub comment: Option<String>,
     /// Without one, it is derived from the `Idempotency-Key`.
     pub instance_id: Option<String>,
+    /// Uploaded files that go with the comment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<FileView>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

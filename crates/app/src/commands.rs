@@ -16,7 +16,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{Admin, Caller, Gateway, dry_runs};
+use super::{Admin, Caller, Gateway, attachments, dry_runs};
 use crate::fault;
 
 const KEY_BYTES: usize = 255;
@@ -136,6 +136,7 @@ async fn carry_out(
     command.check()?;
     // A processor of this version would have to stop at it.
     caller.catalog.can_start(&command).map_err(fault::of_store)?;
+    attachments::require_stored(gateway, &command).await?;
     if options.dry_run {
         return dry_runs::dry_run(gateway, caller, &command).await;
     }
@@ -162,9 +163,9 @@ pub(super) async fn send(
 }
 
 pub(super) fn submit_command(caller: &Caller, input: Submission, key: &IdempotencyKey) -> Command {
-    let Submission { flow, form, title, business_key, comment, instance_id } = input;
+    let Submission { flow, form, title, business_key, comment, instance_id, attachments } = input;
     let id = instance_id.unwrap_or_else(|| key.derive(caller, "instance"));
-    let input = Act { form, comment, ..Act::new(Action::Submit) };
+    let input = Act { form, comment, attachments, ..Act::new(Action::Submit) };
     let command = act_command(caller, id.into(), input, key.derive(caller, "command").into());
     Command { flow: Some(flow.into()), title, business_key, ..command }
 }

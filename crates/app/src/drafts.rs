@@ -2,29 +2,20 @@
 
 use huiqian_api::Problem;
 use huiqian_domain::command::check_text;
-pub use huiqian_store::drafts::Draft;
 use huiqian_store::drafts::Drafts;
+pub use huiqian_store::drafts::{Draft, NewDraft};
 
 use super::{Caller, Gateway};
 
-pub const DAYS: i32 = 90;
 const SUBJECT_BYTES: usize = 512;
 
 fn of(caller: &Caller) -> Drafts<'_> {
     Drafts(&caller.tenant, caller.id())
 }
 
-/// It replaces the one with the same subject, and is kept for at least so many days.
-pub async fn save(
-    gateway: &Gateway,
-    caller: &Caller,
-    subject: &str,
-    form: &str,
-    outcome: Option<&str>,
-    days: i32,
-) -> Result<(), Problem> {
-    check_text("subject", Some(subject), SUBJECT_BYTES)?;
-    gateway.db(async |db| of(caller).save(db, subject, form, outcome, days).await).await
+pub async fn save(gateway: &Gateway, caller: &Caller, draft: NewDraft<'_>) -> Result<(), Problem> {
+    check_text("subject", Some(draft.subject), SUBJECT_BYTES)?;
+    gateway.db(async |db| of(caller).save(db, draft).await).await
 }
 
 pub async fn find(gateway: &Gateway, caller: &Caller, subject: &str) -> Result<Option<Draft>, Problem> {

@@ -39,11 +39,14 @@ pub(crate) fn of_store(error: impl Into<Error>) -> Problem {
             tracing::debug!(%cause, "PostgreSQL refused a caller's value");
             Problem::invalid("A value cannot be stored or searched for, such as text with a NUL character in it.")
         }
+        Error::ReadOnly => Problem {
+            detail: "The database is read-only. Try again soon.".into(),
+            ..unavailable("The database", error)
+        },
         Error::Collision
         | Error::TimedOut
         | Error::TooLarge
         | Error::Outage(_)
-        | Error::ReadOnly
         | Error::Silent
         | Error::NotMigrated
         | Error::Newer(_) => unavailable("The database", error),

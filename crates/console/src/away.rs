@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::{
     Shown,
-    drafts::{Draft, Saved},
+    drafts::{Draft, LOCAL_TIME, Saved},
     frame::Area,
     go_to, link, lists,
     params::Params,
@@ -15,7 +15,7 @@ use super::{
     refusal,
     session::Visitor,
     text::t,
-    widgets::{Tone, author, next_page, notice, refused},
+    widgets::{Tone, author, hidden, next_page, notice, refused},
     words::hindrances,
 };
 
@@ -58,7 +58,8 @@ fn my_rule(v: &Visitor) -> Result<Option<AwayView>, Problem> {
 
 async fn show(v: Visitor, query: Params) -> Shown {
     let (v, paging) = (&v, Paging { cursor: query.owned("cursor"), ..Default::default() });
-    let (rule, Saved { form, at, problem, .. }) = (my_rule(v)?, draft(v).load(&query).await?);
+    let (rule, saved) = (my_rule(v)?, draft(v).load(&query).await?);
+    let Saved { form, at, problem, .. } = &saved;
     let stayed = left_waiting(&v.gateway, &v.caller, v.caller.id(), &paging).await?;
     let local = |time: Option<Moment>| time.map(|time| v.to_local(time.0));
     let (to, from, until) = match &rule {
@@ -72,7 +73,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                 h1 { (title) }
                 p { (v.t("away-help")) }
             } }
-            @if let Some(problem) = &problem { (refused(v, problem, None)) }
+            @if let Some(problem) = problem { (refused(v, problem, None)) }
             @if let Some(rule) = &rule {
                 @if rule.in_force {
                     (notice(Tone::Good, t!(v, "away-in-force", name = &rule.to.name)))
@@ -87,7 +88,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                 }
             }
             form.card.fields method="post" action=(PATH) autocomplete="off" {
-                (author(v))
+                (author(v)) (hidden(LOCAL_TIME, "from")) (hidden(LOCAL_TIME, "until"))
                 .field {
                     label.required for="to" { (v.t("stand-in")) }
                     (Among::People.input(v, "to", &to, false))
@@ -108,7 +109,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                     button.primary { (v.t("save")) }
                     @if rule.is_some() { button name="end" value="1" { (v.t("away-end")) } }
                 }
-                (draft(v).status(at, PATH))
+                (draft(v).status(&saved, true, PATH))
             }
             (still_mine(v, stayed))
         }

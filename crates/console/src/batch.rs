@@ -1,7 +1,11 @@
 //! Acting on many requests at once: the page that names them before, and the report that names them after.
 
 use huiqian_api::{BatchReceipt, Outcome, Problem, Summary};
-use huiqian_app::{drafts, fault, lists::summaries};
+use huiqian_app::{
+    drafts::{self, NewDraft},
+    fault,
+    lists::summaries,
+};
 use maud::{Markup, html};
 
 use super::{
@@ -41,7 +45,9 @@ pub async fn keep_report(v: &Visitor, form: &Params, mut receipt: BatchReceipt) 
     receipt.results.sort_by_key(|result| result.outcome == Outcome::Accepted);
     receipt.results.truncate(NAMED);
     let (subject, receipt) = (subject(form.text("key")), serde_json::to_string(&receipt).map_err(fault::internal)?);
-    drafts::save(&v.gateway, &v.caller, &subject, &form.encoded(), Some(&receipt), REPORT_DAYS).await
+    let (subject, form, outcome) = (&subject, &form.encoded(), Some(receipt.as_str()));
+    drafts::save(&v.gateway, &v.caller, NewDraft { subject, form, outcome, seconds_old: 0, kept_for_days: REPORT_DAYS })
+        .await
 }
 
 fn subject(key: &str) -> String {

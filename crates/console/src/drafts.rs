@@ -4,13 +4,24 @@
 //! redirects. Pages are therefore only ever shown by a GET, from the draft, and Back, a reload or another device all
 //! find the same thing.
 
+use std::collections::HashSet;
+
 use axum::{Router, http::StatusCode, response::IntoResponse, routing::post};
 use huiqian_api::Problem;
-use huiqian_app::{Gateway, drafts, fault};
+use huiqian_app::{
+    Gateway,
+    drafts::{self, NewDraft},
+    fault,
+};
 use huiqian_domain::time::Time;
+use jiff::{civil::DateTime, tz::TimeZone};
 use maud::{Markup, html};
 
 use super::{Shown, go_to, link, ours, params::Params, session::Visitor, widgets::hidden};
+
+/// A form has this with the name of each input that holds a time on the reader's clock.
+pub const LOCAL_TIME: &str = "local_time";
+const DAYS: i32 = 90;
 
 pub fn routes() -> Router<Gateway> {
     Router::new().route("/drafts", post(save)).route("/drafts/discard", post(discard))
@@ -54,13 +65,40 @@ impl<'a> Draft<'a> {
         };
         let came_back = query.has("back");
         let problem = draft.outcome.filter(|_| came_back).and_then(|problem| serde_json::from_str(&problem).ok());
-        Ok(Saved { form: Params::parse(draft.form.as_bytes())?, at: Some(draft.saved_at), came_back, problem })
+        let form = self.in_own_zone(Params::parse(draft.form.as_bytes())?);
+        Ok(Saved { form, at: Some(draft.saved_at), came_back, problem })
+    }
+
+    /// The same moments, if it was typed on a device whose clock says otherwise.
+    fn in_own_zone(&self, form: Params) -> Params {
+        let Some(zone) = TimeZone::get(form.text("zone")).ok().filter(|zone| *zone != self.v.zone) else { return form };
+        let times: HashSet<_> = form.all(LOCAL_TIME).collect();
+        let moved = |local: &str| Some(self.v.to_local(zone.to_timestamp(local.parse::<DateTime>().ok()?).ok()?));
+        let pairs = form.pairs().filter(|(name, _)| *name != "zone");
+        pairs
+            .map(|(name, value)| (name, moved(value).filter(|_| times.contains(name)).unwrap_or_else(|| value.into())))
+            .collect()
+    }
+
+    /// What has been saved from another page since the one that sent `form` was shown.
+    pub async fn typed_elsewhere(&self, form: &Params) -> Result<Option<Params>, Problem> {
+        let Saved { form: saved, at, .. } = self.load(&Params::default()).await?;
+        let is_newer = at.is_some_and(|at| Some(at.0) != form.number("shown_draft"));
+        Ok((is_newer && saved.get("page") != form.get("page")).then_some(saved))
     }
 
     pub async fn save(&self, form: &Params, problem: Option<&Problem>) -> Result<(), Problem> {
-        let problem = problem.map(serde_json::to_string).transpose().map_err(fault::internal)?;
-        drafts::save(&self.v.gateway, &self.v.caller, &self.subject, &form.encoded(), problem.as_deref(), drafts::DAYS)
-            .await
+        // Pressing a button on a page in which nothing was typed must not wipe out what was typed in another.
+        let other = if form.has("untouched") { self.typed_elsewhere(form).await? } else { None };
+        let outcome = problem.map(serde_json::to_string).transpose().map_err(fault::internal)?;
+        let draft = NewDraft {
+            subject: &self.subject,
+            form: &other.as_ref().unwrap_or(form).encoded(),
+            outcome: outcome.as_deref(),
+            seconds_old: form.number("seconds_old").unwrap_or(0),
+            kept_for_days: DAYS,
+        };
+        drafts::save(&self.v.gateway, &self.v.caller, draft).await
     }
 
     pub async fn discard(&self) -> Result<(), Problem> {
@@ -79,12 +117,14 @@ impl<'a> Draft<'a> {
         go_to(&link(path, &[query, &[("back", "1")]].concat()))
     }
 
-    /// Has the script save the form that it is in, and says that there is a draft if one was saved `at` some time.
-    /// Discarding that leads to `next`. The form needs `autocomplete="off"`, or the browser would restore its own copy.
-    pub fn status(&self, at: Option<Time>, next: &str) -> Markup {
+    /// Has the script save the form that it is in, and says so if that `has_anything` from the `saved` draft. Discarding it
+    /// leads to `next`. The form needs `autocomplete="off"`, or the browser would restore its own copy.
+    pub fn status(&self, saved: &Saved, has_anything: bool, next: &str) -> Markup {
+        let at = saved.at.filter(|_| has_anything);
         let v = self.v;
         html! {
-            (hidden("subject", &self.subject))
+            (hidden("subject", &self.subject)) (hidden("page", uuid::Uuid::new_v4()))
+            (hidden("shown_draft", saved.at.unwrap_or_default().0)) (hidden("zone", v.zone.iana_name().unwrap_or_default()))
             p.draft hidden[at.is_none()] data-saved=(v.t("draft-saved")) data-unsaved=(v.t("draft-unsaved"))
                 data-unsent=(v.t("draft-unsent")) data-uploading=(v.t("draft-uploading")) {
                 span role="status" { @if let Some(at) = at { (v.t("draft-not-sent")) " · " (v.time(at.into())) } }

@@ -12,6 +12,7 @@ use huiqian_app::{
     sign_in::digest,
 };
 use huiqian_domain::{event::TaskType, status::TaskStatus};
+use jiff::SignedDuration;
 use maud::{Markup, html};
 
 use super::{
@@ -20,9 +21,9 @@ use super::{
     frame::Area,
     go_to, link, lists,
     params::Params,
-    refusal, request,
+    refusal, request, request_path,
     session::Visitor,
-    widgets::{Icon, empty, hidden, live, next_page, once, refused},
+    widgets::{Icon, Tone, empty, hidden, live, next_page, notice, once, refused},
 };
 
 /// Each with its name in a query, and the text of its tab.
@@ -32,6 +33,9 @@ const BOXES: [(&str, InboxBox, &str); 4] = [
     ("started", InboxBox::Started, "box-started"),
     ("copied", InboxBox::Copied, "box-copied"),
 ];
+
+/// After that, one further down the list would be forgotten, and join another batch.
+const TICKS_LAST: SignedDuration = SignedDuration::from_mins(30);
 
 pub fn routes() -> Router<Gateway> {
     Router::new().route("/", get(show).post(decide)).route("/pulse", get(current_stamp))
@@ -103,10 +107,17 @@ async fn confirm(v: &Visitor, query: &Params, form: &Params) -> Shown {
     let (tasks, back) = (ticked(form), link("/", &selection(query)));
     let lines =
         app::summaries(&v.gateway, &v.caller, tasks.iter().map(|it| (it.instance_id.as_str(), it.task_id)).collect());
-    let (tasks, lines): (Vec<_>, Vec<_>) =
-        tasks.iter().zip(lines.await?).filter_map(|(task, line)| Some((task, line?))).unzip();
+    let (mut sent, mut shown, mut held_back) = (Vec::new(), Vec::new(), Vec::new());
+    for (task, line) in tasks.iter().zip(lines.await?).filter_map(|(task, line)| Some((task, line?))) {
+        if request::unsent::has_any(v, &line).await? {
+            held_back.push(line.heading);
+        } else {
+            sent.push(task);
+            shown.push(line);
+        }
+    }
     let (question, button) = match query.text("confirm") {
-        _ if lines.is_empty() => return go_to(&back),
+        _ if shown.is_empty() && held_back.is_empty() => return go_to(&back),
         "approve" => (
             v.t("batch-approve-question"),
             html! { button.primary name="do" value="approve" { (v.t("batch-approve-confirm")) } },
@@ -118,11 +129,19 @@ async fn confirm(v: &Visitor, query: &Params, form: &Params) -> Shown {
     };
     let inputs = html! {
         @for (name, value) in selection(query) { (hidden(name, value)) }
-        @for task in tasks { (hidden("task", serde_json::json!(task))) }
+        @for task in sent { (hidden("task", serde_json::json!(task))) }
         @if let Some(comment) = form.get("comment") { (hidden("comment", comment)) blockquote.text dir="auto" { (comment) } }
-        (button)
+        @if !shown.is_empty() { (button) }
     };
-    v.page(Area::Inbox, question, batch::confirmation(v, question, &lines, ("/", &back), &inputs))
+    let warning = html! {
+        strong { (v.t("batch-held-back")) }
+        @for it in &held_back { p { a href=(request_path(&it.id)) { bdi { (it.title) } } } }
+    };
+    let content = html! {
+        @if !held_back.is_empty() { (notice(Tone::Warning, warning)) }
+        (batch::confirmation(v, question, &shown, ("/", &back), &inputs))
+    };
+    v.page(Area::Inbox, question, content)
 }
 
 async fn show(v: Visitor, query: Params) -> Shown {
@@ -136,6 +155,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
     let counts = [(todo, TO_DO_CAP), (done, COUNT_CAP), (started, COUNT_CAP), (copied, COUNT_CAP)];
     let ticks: Vec<_> = inbox.items.iter().map(|it| batch_task(it).filter(|_| which == InboxBox::Todo)).collect();
     let (has_ticks, kept) = (ticks.iter().any(Option::is_some), &saved.form);
+    let has_fresh_ticks = saved.at.is_some_and(|at| v.caller.now.since(at) < TICKS_LAST);
     let content = html! {
         (live(v, &link("/pulse", &selection), stamp(&inbox), &link("/", &selection)))
         header.heading { h1 { (v.t("inbox")) } a.button.primary href="/new" { "+ " (v.t("new-request")) } }
@@ -155,7 +175,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                 (lists::line(v, it, &html! {
                     @if let Some(task) = tick {
                         input type="checkbox" name="task" value=(task) aria-label=(it.heading.title)
-                            checked[kept.all("task").any(|kept| kept == task)];
+                            checked[has_fresh_ticks && kept.all("task").any(|kept| kept == task)];
                     } @else if has_ticks { span.no-tick {} }
                 }, &html! {}))
             } }
@@ -166,7 +186,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                     input name="comment" value=(kept.text("comment")) placeholder=(hint) aria-label=(hint);
                     button.primary name="open" value="approve" { (v.t("batch-approve")) }
                     button.danger name="open" value="reject" { (v.t("batch-reject")) }
-                    (draft(v).status(saved.at.filter(|_| kept.has("comment")), &link("/", &selection)))
+                    (draft(v).status(&saved, kept.has("comment"), &link("/", &selection)))
                 }
             }
         }

@@ -39,6 +39,7 @@ pub struct Command {
     pub force: bool,
     pub timer_id: Option<TimerId>,
     /// They go with the comment.
+    #[serde(default)]
     pub attachments: Vec<Attachment>,
 }
 

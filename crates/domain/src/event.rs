@@ -243,6 +243,7 @@ pub struct Answer {
     pub instance_status: Option<Status>,
     pub risk_level: RiskLevel,
     pub duplicate: bool,
+    #[serde(default)]
     pub arguments: Vec<Argument>,
 }
 

@@ -3,7 +3,7 @@
 use huiqian_domain::ids::{TenantId, UserId};
 use sqlx::PgConnection;
 
-use crate::Result;
+use crate::{Result, sql::column};
 
 /// What a smaller file counts as, or a day's allowance would be millions of rows.
 const LEAST_BYTES: i64 = 64 << 10;
@@ -42,6 +42,17 @@ pub async fn by_id(db: &mut PgConnection, tenant: &TenantId, id: &str) -> Result
         "select id, sha256, size, media_type from attachment where id = $2 and tenant is not distinct from $1",
     );
     Ok(query.bind(tenant.as_str()).bind(id).fetch_optional(db).await?)
+}
+
+/// The place of the first of these IDs and hashes that are not of one upload.
+pub async fn first_unknown(db: &mut PgConnection, tenant: &TenantId, files: &[(&str, &str)]) -> Result<Option<usize>> {
+    let query = sqlx::query_scalar(
+        "select min(place) from unnest($2::text[], $3::text[]) with ordinality as given (file, hash, place)
+         where (select tenant = $1 and sha256 = hash from attachment where id = file) is not true",
+    );
+    let query = query.bind(tenant.as_str()).bind(column(files, |(id, _)| *id)).bind(column(files, |(_, hash)| *hash));
+    let place: Option<i64> = query.fetch_one(db).await?;
+    Ok(place.map(|place| place as usize - 1))
 }
 
 pub async fn by_uploader(

@@ -19,6 +19,15 @@ pub struct Draft {
     pub outcome: Option<String>,
 }
 
+pub struct NewDraft<'a> {
+    pub subject: &'a str,
+    pub form: &'a str,
+    pub outcome: Option<&'a str>,
+    /// How long ago it was typed, if it could not be saved then.
+    pub seconds_old: u32,
+    pub kept_for_days: i32,
+}
+
 /// One person's drafts.
 #[derive(Clone, Copy)]
 pub struct Drafts<'a>(pub &'a TenantId, pub &'a UserId);
@@ -32,14 +41,8 @@ impl From<Row> for Draft {
 }
 
 impl Drafts<'_> {
-    pub async fn save(
-        self,
-        db: &mut PgConnection,
-        subject: &str,
-        form: &str,
-        outcome: Option<&str>,
-        days: i32,
-    ) -> Result<()> {
+    /// It replaces the one with the same subject, unless that was typed later.
+    pub async fn save(self, db: &mut PgConnection, new: NewDraft<'_>) -> Result<()> {
         sqlx::query(
             "with others as (
                  select subject, count(*) over later as count,
@@ -49,18 +52,20 @@ impl Drafts<'_> {
                  delete from draft
                  where tenant = $1 and person = $2 and subject = any(array(select subject from others where count >= $7 or bytes > $8))
              )
-             insert into draft values ($1, $2, $3, now(), now() + $6 * interval '1 day', $4, $5)
+             insert into draft values ($1, $2, $3, now() - $9 * interval '1 second', now() + $6 * interval '1 day', $4, $5)
              on conflict (tenant, person, subject) do update
-             set saved_at = excluded.saved_at, expires_at = excluded.expires_at, form = $4, outcome = $5",
+             set saved_at = excluded.saved_at, expires_at = excluded.expires_at, form = $4, outcome = $5
+             where $9 = 0 or draft.saved_at < excluded.saved_at",
         )
         .bind(self.0.as_str())
         .bind(self.1.as_str())
-        .bind(subject)
-        .bind(form)
-        .bind(outcome)
-        .bind(days)
+        .bind(new.subject)
+        .bind(new.form)
+        .bind(new.outcome)
+        .bind(new.kept_for_days)
         .bind(MOST)
         .bind(MOST_BYTES)
+        .bind(i64::from(new.seconds_old))
         .execute(db)
         .await?;
         Ok(())

@@ -60,6 +60,16 @@ impl Bucket {
         self.0.get(&id.into()).await
     }
 
+    pub async fn has_any(&self, ids: &[String]) -> anyhow::Result<bool> {
+        for id in ids {
+            match self.0.head(&id.as_str().into()).await {
+                Err(object_store::Error::NotFound { .. }) => {}
+                found => return found.map(|_| true).context("cannot read attachments"),
+            }
+        }
+        Ok(false)
+    }
+
     /// One that is gone already is no failure.
     pub async fn delete(&self, ids: &[String]) -> anyhow::Result<()> {
         let paths: Vec<_> = ids.iter().map(|id| Ok(id.as_str().into())).collect();

@@ -47,7 +47,11 @@ impl Download {
         let stored = match gateway.bucket()?.get(&upload.id).await {
             Ok(stored) if stored.meta.size == upload.size as u64 => stored,
             Ok(_) | Err(object_store::Error::NotFound { .. }) => {
-                return Err(fault::internal(format!("the attachment {} is missing or damaged", upload.id)));
+                let fault = fault::internal(format!("the attachment {} is missing or damaged", upload.id));
+                return Err(Problem {
+                    detail: "The stored file is missing or damaged. An alarm was raised.".into(),
+                    ..fault
+                });
             }
             Err(cause) => return Err(fault::unavailable(STORE, cause)),
         };

@@ -11,7 +11,7 @@ use http::StatusCode;
 use huiqian_api::{FileView, Limit, Paging, Problem, ProblemCode};
 use huiqian_domain::{
     attachment::{self, Attachment},
-    command::check_text,
+    command::{Command, check_text},
     document::inert,
     ids::InstanceId,
     limits,
@@ -89,6 +89,25 @@ fn describe(bytes: &[u8]) -> Upload {
     }
 }
 
+/// Or someone could be asked to approve a file that nobody can open. The engine cannot tell.
+pub(crate) async fn require_stored(gateway: &Gateway, command: &Command) -> Result<(), Problem> {
+    let texts =
+        [&command.form, &command.variables].into_iter().flatten().filter(|json| json.contains(attachment::SCHEME));
+    let values = texts.filter_map(|json| serde_json::from_str::<Value>(json).ok());
+    let files: Vec<_> =
+        values.flat_map(|value| Attachment::all_in(&value)).chain(command.attachments.clone()).collect();
+    if files.is_empty() {
+        return Ok(());
+    }
+    let pairs: Vec<_> = files.iter().map(|it| (attachment::id_in(&it.url).unwrap_or_default(), &*it.sha256)).collect();
+    let unknown = gateway.db(async |db| attachments::first_unknown(db, &command.tenant, &pairs).await).await?;
+    unknown.map_or(Ok(()), |place| {
+        let name = format!("{:.255}", files[place].name);
+        let detail = format!("No stored file has the `url` and `sha256` given for `{name}`. Upload it again.");
+        Err(Problem::invalid(detail).with("cause", "unknown_file").with("name", name))
+    })
+}
+
 /// One that the caller uploaded, as a draft shows it.
 pub async fn own(gateway: &Gateway, caller: &Caller, sha256: &str, name: &str) -> Result<Download, Problem> {
     let found = gateway.db(async |db| attachments::by_uploader(db, &caller.tenant, caller.id(), sha256).await).await?;
@@ -110,7 +129,7 @@ pub async fn in_request(
     for Attachment { url, name, .. } in visible.into_iter().filter(|it| it.sha256 == sha256).take(limits::ATTACHMENTS) {
         let id = attachment::id_in(&url).unwrap_or_default();
         let found = gateway.db(async |db| attachments::by_id(db, &caller.tenant, id).await).await?;
-        // Whoever fills in a form can put one file's hash beside another's ID.
+        // Whoever writes to Kafka can put one file's hash beside another's ID.
         if let Some(upload) = found.filter(|upload| upload.sha256 == sha256) {
             return Ok(Download { upload, name });
         }

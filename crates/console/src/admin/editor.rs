@@ -3,14 +3,13 @@
 use axum::response::{Html, IntoResponse};
 use huiqian_api::{FileProblem, Problem, ProblemCode};
 use huiqian_app::flows;
-use huiqian_domain::time::Time;
 use maud::{Markup, html};
 
 use super::flows::path_of;
 use crate::{
     ProblemPage, Shown,
     diagram::diagram,
-    drafts::Draft,
+    drafts::{Draft, Saved},
     go_to, link,
     params::Params,
     refusal,
@@ -52,13 +51,13 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
     let (admin, key) = (v.admin()?, query.text("flow"));
     let saved = draft(&v, &Base { key, version: 0 }).load(&query).await?;
     if saved.at.is_some() {
-        return editor(&v, saved.form.verbatim("source"), &Base::of(&saved.form), saved.at).await;
+        return editor(&v, saved.form.verbatim("source"), &Base::of(&saved.form), &saved).await;
     }
     if key.is_empty() {
-        return editor(&v, BLANK, &Base { key, version: 0 }, None).await;
+        return editor(&v, BLANK, &Base { key, version: 0 }, &saved).await;
     }
     let flow = flows::read(&v.gateway, &admin, key, query.number("version")).await?;
-    editor(&v, &flow.source.unwrap_or_default(), &Base { key, version: flow.latest_version }, None).await
+    editor(&v, &flow.source.unwrap_or_default(), &Base { key, version: flow.latest_version }, &saved).await
 }
 
 pub async fn check(v: Visitor, form: Params) -> Shown {
@@ -79,7 +78,7 @@ pub async fn publish(v: Visitor, form: Params) -> Shown {
     draft(&v, &base).send_back(PATH, &[("flow", base.key)], &form, None).await
 }
 
-async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved_at: Option<Time>) -> Shown {
+async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved: &Saved) -> Shown {
     let path = link(PATH, &[("flow", base.key)]);
     let (verdict, title) = (verdict(v, source, base).await?, v.t("editor"));
     let content = html! {
@@ -100,7 +99,7 @@ async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved_at: Option<Tim
                     button.primary name="publish" value=(base.version) { (v.t("publish")) }
                     button { (v.t("check")) }
                 }
-                (draft(v, base).status(saved_at, &path))
+                (draft(v, base).status(saved, true, &path))
             }
             aside.card #preview aria-live="polite" { (verdict) }
         }

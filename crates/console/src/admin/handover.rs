@@ -54,14 +54,17 @@ pub async fn confirm(v: &Visitor, form: &Params) -> Shown {
     let inputs = html! {
         (hidden("from", from)) (hidden("to", to)) (hidden("reason", &reason))
         blockquote.text dir="auto" { (reason) }
-        @if theirs.next.is_some() { p.quiet { (v.t("handover-more")) } }
-        @if theirs.items.is_empty() { p.quiet { (v.t("handover-none")) } }
+        p.quiet {
+            @if theirs.next.is_some() { (v.t("handover-more")) " " }
+            @if theirs.items.is_empty() { (v.t("handover-none")) " " }
+            (v.t("handover-late"))
+        }
         button.primary name="do" value="1" { (v.t("handover-confirm")) }
     };
     super::page(v, PATH, &question, batch::confirmation(v, &question, &theirs.items, (PATH, PATH), &inputs))
 }
 
-pub fn form(v: &Visitor, Saved { form, at, .. }: &Saved) -> Markup {
+pub fn form(v: &Visitor, saved @ Saved { form, at, .. }: &Saved) -> Markup {
     html! {
         details.card open[at.is_some()] {
             summary { (v.t("handover")) }
@@ -80,7 +83,7 @@ pub fn form(v: &Visitor, Saved { form, at, .. }: &Saved) -> Markup {
                     input #reason name="reason" value=(form.text("reason")) required;
                 }
                 .buttons { button.primary { (v.t("handover-confirm")) } }
-                (draft(v).status(*at, PATH))
+                (draft(v).status(saved, true, PATH))
             }
         }
     }

@@ -15,6 +15,7 @@ const key = form && `huiqian-draft ${form.elements.author.value} ${form.elements
 let timer;
 let saving = Promise.resolve();
 let isLetThrough = false;
+let typedAt = null;
 
 function say(text, isError) {
   status.hidden = false;
@@ -32,22 +33,26 @@ function stored(use) {
 }
 
 /** One at a time, so that an older state never lands on a newer. Gives the answer's status, or 0 without one. */
-function save(body) {
+function save(draft) {
   saving = saving.then(async () => {
-    const sending = fetch("/drafts", { method: "POST", body: new URLSearchParams(body), signal: AbortSignal.timeout(PATIENCE_MS) });
+    const body = new URLSearchParams(draft.body);
+    // What has had to wait must give way to what was typed elsewhere since.
+    const age = Date.now() - draft.at;
+    if (age > PATIENCE_MS) body.set("seconds_old", Math.round(age / 1000));
+    const sending = fetch("/drafts", { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
     const answer = await sending.catch(() => ({ status: 0 }));
-    if (answer.ok) stored((storage) => storage.getItem(key) === body && storage.removeItem(key));
+    if (answer.ok) stored((storage) => storage.getItem(key) === JSON.stringify(draft) && storage.removeItem(key));
     return answer.status;
   });
   return saving;
 }
 
 function note() {
-  const body = encoded(form).toString();
-  stored((storage) => storage.setItem(key, body));
+  const draft = { body: encoded(form).toString(), at: typedAt ?? Date.now() };
+  if (typedAt) stored((storage) => storage.setItem(key, JSON.stringify(draft)));
   clearTimeout(timer);
   timer = undefined;
-  return body;
+  return draft;
 }
 
 async function saveNow() {
@@ -71,6 +76,7 @@ on("submit", "form[method=post]", async (sent, event) => {
   event.preventDefault();
   if (wasBusy) return;
   if (find(".files progress", form) && !event.submitter?.closest(".draft")) return holdBack(status.dataset.uploading);
+  if (typedAt) typedAt = Date.now();
   // The browser's own page for a server that is away would take the form's place.
   if (UNREACHABLE.includes(await save(note()))) return holdBack(status.dataset.unsent);
   isLetThrough = true;
@@ -80,13 +86,17 @@ on("submit", "form[method=post]", async (sent, event) => {
 });
 
 if (form) {
+  const untouched = Object.assign(document.createElement("input"), { type: "hidden", name: "untouched", value: "1" });
+  form.append(untouched);
   form.addEventListener("input", () => {
+    untouched.remove();
+    typedAt = Date.now();
     note();
     timer = setTimeout(saveNow, PAUSE_MS);
   });
   // A phone may end a page that is out of sight without another word.
   document.addEventListener("visibilitychange", () => timer && saveNow());
-  const unsaved = stored((storage) => storage.getItem(key));
+  const unsaved = stored((storage) => JSON.parse(storage.getItem(key)));
   if (unsaved) {
     form.inert = true;
     save(unsaved).then((answer) => {

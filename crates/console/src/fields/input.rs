@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::{Entered, faults::fault, plain};
 use crate::{
+    drafts::LOCAL_TIME,
     files::{Files, Takes},
     picker::Among,
     widgets::{Icon, hidden},
@@ -62,6 +63,9 @@ impl Inputs<'_> {
                     @for (value, label) in [("true", v.t("yes")), ("false", v.t("no"))] {
                         label { input type="radio" name=(path) value=(value) checked[text == value]; (label) }
                     }
+                    @if !field.required {
+                        label { input type="radio" name=(path) value="" checked[text.is_empty()]; (v.t("no-answer")) }
+                    }
                 },
                 FieldType::Users | FieldType::List if is_limited => .choices {
                     @for (value, label) in choices() {
@@ -86,7 +90,7 @@ impl Inputs<'_> {
                     input id=(path) name=(path) value=(text) inputmode="numeric";
                 },
                 FieldType::Date => { input id=(path) name=(path) value=(text) type="date"; },
-                FieldType::Datetime => { input id=(path) name=(path) value=(text) type="datetime-local"; },
+                FieldType::Datetime => { input id=(path) name=(path) value=(text) type="datetime-local"; (hidden(LOCAL_TIME, path)) },
                 FieldType::User => (Among::People.input(v, path, &entered.texts, false)),
                 FieldType::Users => (Among::People.input(v, path, &entered.texts, true)),
                 FieldType::Department => (Among::Departments.input(v, path, &entered.texts, false)),

@@ -11,7 +11,7 @@ pub use entered::Entered;
 use huiqian_api::{FieldView, Problem, Verbatim};
 use huiqian_app::fault;
 pub use input::Inputs;
-pub use show::{plain, value};
+pub use show::{change, plain, value};
 
 use super::{params::Params, session::Visitor};
 

@@ -5,7 +5,7 @@ use huiqian_domain::form::FieldType;
 use maud::{Markup, html};
 use serde_json::Value;
 
-use crate::{files::Files, picker::Among, widgets::person};
+use crate::{files::Files, picker::Among, text::t, widgets::person};
 
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
@@ -39,6 +39,18 @@ pub fn value(files: Files<'_>, field: Option<&FieldView>, shown: Option<&Value>)
             } },
         }
     }
+}
+
+pub fn change(
+    files: Files<'_>,
+    label: &str,
+    field: Option<&FieldView>,
+    from: Option<&Value>,
+    to: Option<&Value>,
+) -> Markup {
+    html! { .effect.edit {
+        (label) (t!(files.v, "colon")) del { (value(files, field, from)) } " → " ins { (value(files, field, to)) }
+    } }
 }
 
 fn is_number(field: &FieldView) -> bool {

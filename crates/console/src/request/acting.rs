@@ -27,7 +27,11 @@ pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
     let refused = async |problem: Option<Problem>| {
         // A dialog would cover the field that is to be corrected.
         let is_of_a_field = problem.as_ref().and_then(|it| it.field.as_ref()).is_some_and(|it| it.starts_with("form."));
-        back(if chosen.needs_dialog(&view) && !is_of_a_field { form.text("do") } else { "" }, problem).await
+        back(
+            if (chosen.needs_dialog(&view) || form.has("dialog")) && !is_of_a_field { form.text("do") } else { "" },
+            problem,
+        )
+        .await
     };
     if chosen.may_void() {
         // Nobody voids an approval, or ends a request, without being shown so.

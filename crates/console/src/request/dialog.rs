@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     drafts::Saved,
-    fields::{Entered, Inputs},
+    fields::{self, Entered, Inputs},
     files::Files,
     params::Params,
     picker::Among,
@@ -79,7 +79,7 @@ impl<'a> Dialog<'a> {
                     button data-close formnovalidate { (v.t("cancel")) }
                     button hidden data-refresh formnovalidate name="open" value=(chosen.to_string()) {}
                 }
-                (unsent::draft(v, &view.heading.id).status(None, &request_path(&view.heading.id)))
+                (unsent::draft(v, &view.heading.id).status(saved, false, &request_path(&view.heading.id)))
             }
         }
     }
@@ -133,17 +133,24 @@ impl<'a> Dialog<'a> {
     /// What becomes of the reader's changes to the form, which the dialog covers.
     fn edits(&self) -> Markup {
         let (v, action) = (self.v, self.chosen.action);
-        let fields = v.list(unsent::edited(v, self.view, &self.saved.form).iter().map(|field| &field.label));
+        let (files, form) = (Files::of(v, &self.view.heading.id), &self.saved.form);
+        let edited = unsent::edited(v, self.view, form);
+        let fields = v.list(edited.iter().map(|field| &field.label));
+        let changes = html! { @for field in &edited {
+            @let new = unsent::edit(v, self.view, field, form).map(|edit| edit.value(v, field));
+            (fields::change(files, &field.label, Some(field), self.view.form.get(&field.name), new.as_ref()))
+        } };
         let brings_in = matches!(action, Action::Forward | Action::AddSign | Action::Delegate);
         html! {
             @if fields.is_empty() {
             } @else if unsent::takes_edits(action) {
-                p { (t!(v, "edits-sent", fields = &fields)) }
+                (notice(Tone::Warning, html! { strong { (t!(v, "edits-sent", fields = &fields)) } (changes) }))
             } @else if brings_in && self.task().is_some_and(|task| task.offers(Action::Execute)) {
                 .choices { label {
                     input type="checkbox" name="save" checked[self.form.has("save") || !self.form.has("dialog")];
                     (t!(v, "edits-save", fields = &fields))
                 } }
+                (changes)
             } @else {
                 p { (t!(v, "edits-not-sent", fields = &fields)) }
             }

@@ -10,7 +10,7 @@ mod dialog;
 mod page;
 mod situation;
 mod timeline;
-mod unsent;
+pub mod unsent;
 
 use std::fmt;
 

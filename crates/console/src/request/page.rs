@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use super::{
     Choice, acting,
-    buttons::{self, is_mine},
+    buttons::{self, Buttons, is_mine},
     details::{comment_box, details},
     dialog::Dialog,
     situation::{situation, taken},
@@ -40,7 +40,7 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
     };
     let (heading, path, form) = (&view.heading, request_path(id), &saved.form);
     let flow = flows::definition(&v.caller, &heading.flow, Some(heading.flow_version))?;
-    let has_draft = form.has("comment") || form.has("attachment") || !unsent::edited(v, view, form).is_empty();
+    let has_draft = unsent::has_comment(form) || !unsent::edited(v, view, form).is_empty();
 
     let loaded_at = form.number::<i32>("version").filter(|_| has_draft || saved.came_back);
     let seen = loaded_at.filter(|it| *it < heading.version).or(sessions::see(&v.gateway, &v.caller, view).await?);
@@ -63,7 +63,7 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
     let (timeline, missed) = (Timeline { v, view, flow }, after(loaded_at));
     let news = html! {
         @if let Some(problem) = &saved.problem { (refused(v, problem, Some(flow))) }
-        @if !missed.is_empty() { (timeline.meanwhile(missed, &edits_in(&mut missed.iter()))) }
+        @if !missed.is_empty() { (timeline.meanwhile(if saved.came_back { v.t("meanwhile") } else { v.t("since-draft") }, missed, &edits_in(&mut missed.iter()))) }
     };
     let (mut dialog, mut objection) = (None, None);
     match Choice::parse(query.text("open")) {
@@ -74,6 +74,7 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
         Some(_) | None => {}
     }
     let has_work = view.tasks.iter().any(|task| is_mine(v, task));
+    let buttons = Buttons { v, view, flow, ask_first: has_draft && saved.problem.is_none() };
     let content = html! {
         (live(v, &format!("{path}/pulse"), heading.version, &path))
         (super::done(v, &query).await)
@@ -89,12 +90,12 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
                     (details(v, view, flow, &saved, &unseen_edits))
                     @if dialog.is_none() {
                         (comment_box(v, form, false))
-                        (unsent::draft(v, id).status(saved.at.filter(|_| has_draft), &path))
+                        (unsent::draft(v, id).status(&saved, has_draft, &path))
                     }
                 }
-                .actions { (buttons::bar(v, view, flow)) }
+                .actions { (buttons.bar()) }
                 @if view.tasks.iter().any(|task| task.is_open()) {
-                    section.card { h2 { (v.t("now-with")) } (buttons::waiting(v, view, flow)) }
+                    section.card { h2 { (v.t("now-with")) } (buttons.waiting()) }
                 }
                 (history(&timeline, earlier.as_ref().unwrap_or(&latest), seen))
             }

@@ -79,10 +79,10 @@ impl Timeline<'_> {
         } } }
     }
 
-    /// What the reader has missed since they opened the page. Each edit has its entry, if that is known.
-    pub fn meanwhile(&self, missed: &[HistoryRecord], edits: &[(Option<i32>, &FieldEdit)]) -> Markup {
+    /// What the reader has missed. Each edit has its entry, if that is known.
+    pub fn meanwhile(&self, title: &str, missed: &[HistoryRecord], edits: &[(Option<i32>, &FieldEdit)]) -> Markup {
         let text = html! {
-            strong { (self.v.t("meanwhile")) }
+            strong { (title) }
             @for command in missed.chunk_by(|a, b| a.entry == b.entry).take(20) {
                 p { (self.headline(&command[0])) " " small { (self.v.time(command[0].at)) } }
             }
@@ -210,11 +210,14 @@ impl Timeline<'_> {
     }
 
     fn edit(&self, entry: Option<i32>, edit: &FieldEdit) -> Markup {
-        let (files, field) = (self.files(entry), self.view.fields.iter().find(|field| field.name == edit.field));
-        html! { .effect.edit {
-            (field.map_or(&edit.field, |field| &field.label)) (t!(self.v, "colon"))
-            del { (fields::value(files, field, Some(&edit.from))) } " → " ins { (fields::value(files, field, Some(&edit.to))) }
-        } }
+        let field = self.view.fields.iter().find(|field| field.name == edit.field);
+        fields::change(
+            self.files(entry),
+            field.map_or(&edit.field, |field| &field.label),
+            field,
+            Some(&edit.from),
+            Some(&edit.to),
+        )
     }
 
     fn files(&self, entry: Option<i32>) -> Files<'_> {

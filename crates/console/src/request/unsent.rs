@@ -1,12 +1,13 @@
 //! What the reader has typed on a request's page, and not yet sent.
 
-use huiqian_api::{FieldView, InstanceView, Problem};
+use huiqian_api::{FieldView, InstanceView, Problem, Summary};
 use huiqian_app::commands;
 use huiqian_domain::{command::Action, event::Outcome};
 
 use crate::{
     drafts::{Draft, Saved},
     fields::{self, Entered},
+    lists,
     params::Params,
     session::Visitor,
 };
@@ -23,26 +24,37 @@ pub async fn load(v: &Visitor, id: &str, query: &Params) -> Result<Saved, Proble
     // It may have been sent from a page that never heard the answer, and must not be offered for sending again.
     match commands::answer_to(&v.gateway, &v.caller, id, &saved.form.send_options("")?.key).await? {
         Some(answer) if answer.outcome == Outcome::Accepted => {
-            Ok(Saved { form: settle(v, id, &saved.form, answer.action).await?, problem: None, ..saved })
+            settle(v, id, &saved.form, answer.action).await?;
+            draft(v, id).load(query).await
         }
         Some(_) | None => Ok(saved),
     }
 }
 
-/// After the action has been accepted: keeps, and gives, the edits that did not go with it.
-pub async fn settle(v: &Visitor, id: &str, form: &Params, action: Action) -> Result<Params, Problem> {
+/// After the action has been accepted: keeps only the edits that did not go with it.
+pub async fn settle(v: &Visitor, id: &str, form: &Params, action: Action) -> Result<(), Problem> {
     let is_edit = |name: &str| {
         !takes_edits(action)
             && !form.has("save")
             && (["form.", "was.", "unsent."].iter().any(|it| name.starts_with(it)))
     };
     let left: Params = form.pairs().filter(|(name, _)| is_edit(name)).collect();
-    if left.pairs().next().is_some() {
-        draft(v, id).save(&left, None).await?;
-    } else {
-        draft(v, id).discard().await?;
+    match draft(v, id).typed_elsewhere(form).await? {
+        Some(_) => Ok(()),
+        None if left.pairs().next().is_some() => draft(v, id).save(&left, None).await,
+        None => draft(v, id).discard().await,
     }
-    Ok(left)
+}
+
+/// Whether there is a comment or an edit that deciding from a list would leave behind.
+pub async fn has_any(v: &Visitor, line: &Summary) -> Result<bool, Problem> {
+    let Saved { form, .. } = load(v, &line.heading.id, &Params::default()).await?;
+    let declared = lists::flow_of(v, line).map(|flow| FieldView::all(&flow.form)).unwrap_or_default();
+    Ok(has_comment(&form) || declared.iter().any(|field| fields::edit(field, &form).is_some()))
+}
+
+pub fn has_comment(form: &Params) -> bool {
+    form.has("comment") || form.has("attachment")
 }
 
 pub fn takes_edits(action: Action) -> bool {

@@ -147,7 +147,7 @@ async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                 }
                 (inputs.all(&FieldView::all(&flow.form), "form", |field, path| Entered::sent(field, path, form)))
                 .buttons { button.primary { (v.t("action-SUBMIT")) } a.button href="/new" { (v.t("finish-later")) } }
-                (draft.status(saved.at, "/new"))
+                (draft.status(&saved, true, "/new"))
             }
             aside.card { h2 { (v.t("route")) } #preview aria-live="polite" { (route) } }
         }
@@ -181,7 +181,7 @@ fn already_sent(v: &Visitor, sent: &Summary, path: &str, saved: &Saved) -> Marku
         .card.flush { ul.requests { (lists::line(v, sent, &html! {}, &html! {})) } }
         @if saved.problem.is_some() {
             form method="post" action=(path) {
-                @for (name, value) in saved.form.pairs().filter(|(name, _)| !["draft", "subject"].contains(name)) { (hidden(name, value)) }
+                @for (name, value) in saved.form.pairs().filter(|(name, _)| !["draft", "subject", "untouched"].contains(name)) { (hidden(name, value)) }
                 button name="only_save" value="1" { (v.t("start-another-with-this")) }
             }
         }

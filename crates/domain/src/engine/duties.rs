@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     directory::Directory,
-    flow::{Flow, IfInitiator, StepIx, StepKind},
+    flow::{Flow, IfInitiator, People, StepIx, StepKind},
     ids::{SeatId, StepId, TaskId, UserId},
     instance::{Cause, Instance, Seated, Task, VisitState},
     refusal::{Code, Refusal, require},
@@ -20,6 +20,8 @@ pub(super) struct Duties<'a> {
     step: &'a StepId,
     barred_initiator: Option<UserId>,
     excluded: Group<'a>,
+    /// Whom it excludes may follow from a field that its own people are not shown.
+    excludes_secretly: bool,
     seated: Seated,
     /// Who has an open task in which seat.
     busy: HashSet<(UserId, SeatId)>,
@@ -40,6 +42,10 @@ impl<'a> Duties<'a> {
             step: &flow[step].id,
             barred_initiator: (human.if_initiator != IfInitiator::Allow).then(|| instance.initiator.clone()),
             excluded: lookup.group(&human.exclude),
+            excludes_secretly: human.exclude.iter().any(|people| match people {
+                People::Variable(_) => !flow[step].hidden.is_empty(),
+                other => other.field().is_some_and(|field| flow[step].hidden.iter().any(|hidden| hidden == field)),
+            }),
             seated: instance.seated(&instance[step]),
             busy: open.filter_map(|task| Some((task.assignee.clone()?, task.seat))).collect(),
             elsewhere: seated_elsewhere(flow, instance, step)
@@ -57,6 +63,10 @@ impl<'a> Duties<'a> {
             let refusal = Code::IneligibleUser.because(format!("`{id}` is not an active user."));
             refusal.with("cause", "inactive").with("person", id)
         })?;
+        // Or one command that named everybody would be told which.
+        let is_secret = self.excludes_secretly && self.excluded.contains(user);
+        require!(!is_secret, IneligibleUser, "Step `{step}` excludes someone who would get this task.";
+            cause = "withheld");
         require!(!self.excluded.contains(user), IneligibleUser, "Step `{step}` excludes `{id}`.";
             cause = "excluded", person = id);
         let is_barred = self.barred_initiator.as_ref() == Some(id);

@@ -48,6 +48,8 @@ impl Flow {
             unless(WithdrawRule::Always, "withdraw", self.withdraw),
             unless(TakeBackRule::Cascade, "take back", self.take_back),
             self.form.keeps_extra.then(|| "keeps extra fields".to_owned()),
+            (!self.summary.is_empty()).then(|| format!("summary: {}", self.summary.join(", "))),
+            self.summary_in_messages.then(|| "messages show the summary".to_owned()),
         ];
         let details = details.into_iter().flatten().collect();
         Outline {

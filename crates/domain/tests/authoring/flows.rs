@@ -89,6 +89,27 @@ fn mistakes_in_several_steps_are_reported_together() {
 }
 
 #[test]
+fn a_summary_has_short_fields_and_shows_no_hidden_one_in_messages() {
+    let with = |keys| {
+        let steps = "[approve: {id: a, by: [ann], hidden: [pay]}]";
+        Flow::parse(&format!(
+            "{{flow: t, form: {{pay: {{type: decimal}}, team: {{type: users}}}}, steps: {steps}, {keys}}}"
+        ))
+    };
+    assert_eq!(with("summary: pay").unwrap().flow.summary, ["pay"]);
+    for (keys, words) in [
+        ("summary: [pai]", "did you mean `pay`?"),
+        ("summary: [team]", "does not fit on a line"),
+        ("summary: [pay, pay]", "twice"),
+        ("summary_in_messages: true", "needs a `summary`"),
+        ("summary: [pay], summary_in_messages: true", "a step hides `pay`"),
+    ] {
+        let problems = with(keys).unwrap_err().to_string();
+        assert!(problems.contains(words), "{keys}: {problems}");
+    }
+}
+
+#[test]
 fn each_mistake_in_a_step_is_named() {
     for (steps, words) in [
         ("", "at least one step"),

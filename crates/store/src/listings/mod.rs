@@ -5,6 +5,8 @@
 
 mod source;
 
+use std::collections::BTreeSet;
+
 use huiqian_domain::{ids::TenantId, instance::Instance, status::InstanceStatus, time::Time};
 pub use source::Source;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Row, postgres::PgArguments, query::Query};
@@ -117,6 +119,10 @@ impl<'a> List<'a> {
 
     fn sql(&self) -> String {
         let (rows, order, test) = (self.source.rows(), self.source.order(), self.source.test());
+        // Under some locales `lower` changes only ASCII, so the other capitals that matter are named.
+        let lowered = |text| format!("translate(lower({text} collate \"C\"), $15, $16)");
+        let titles = lowered("concat_ws(' ', title, business_key)");
+        let initiator = lowered("coalesce((select name from person where tenant = $1 and id = initiator), initiator)");
         // Purged instances have no `started_at`, and so drop out.
         format!(
             "select at, instance, item, ends_scan, found.*, null::bytea as early_notice
@@ -133,13 +139,11 @@ impl<'a> List<'a> {
                    and ($12 is null or exists (select from open_task where instance = number and person = $12 offset 0))
                    and ($13 is null or id = $13 or not exists (
                         select from unnest($14::text[]) as word
-                        where strpos(lower(concat_ws(' ', title, business_key) collate \"default\"), lower(word)) = 0
-                          and strpos(lower(coalesce((select name from person where tenant = $1 and id = initiator),
-                                                    initiator) collate \"default\"), lower(word)) = 0))
+                        where strpos({titles}, word) = 0 and strpos({initiator}, word) = 0))
                    and {test}
                  limit 1) found on true
              where found.id is not null or ends_scan
-             order by {order} limit $15"
+             order by {order} limit $17"
         )
     }
 
@@ -151,6 +155,10 @@ impl<'a> List<'a> {
         let (from, before) = (started_from.map_or(Time(0), storable), started_before.map_or(YEAR_9999, storable));
         let top = Place { at: if self.source.is_by_start() { before } else { YEAR_9999 }, instance: 0, item: 0 };
         let after = after.map_or(top, |after| after.min(top));
+        let words = text.unwrap_or_default().to_lowercase();
+        let capital = |letter: char| letter.to_uppercase().next().filter(|it| *it != letter && !it.is_ascii());
+        let letters: BTreeSet<_> = words.chars().filter_map(|letter| Some((capital(letter)?, letter))).collect();
+        let (capitals, small_letters): (String, String) = letters.into_iter().unzip();
         sqlx::query(AssertSqlSafe(sql))
             .bind(self.tenant.as_str())
             .bind(self.person)
@@ -165,7 +173,9 @@ impl<'a> List<'a> {
             .bind(business_key)
             .bind(assignee)
             .bind(text)
-            .bind(Vec::from_iter(text.unwrap_or_default().splitn(WORDS, char::is_whitespace)))
+            .bind(Vec::from_iter(words.splitn(WORDS, char::is_whitespace).map(String::from)))
+            .bind(capitals)
+            .bind(small_letters)
     }
 }
 

@@ -10,21 +10,26 @@ use crate::{Error, Result, sql::At};
 
 const PAGE: usize = 500;
 
-/// The IDs of the files in rows of `history`. More conditions may follow.
+/// The `id` of each file in the rows of `history`, and the time `at` which it was put there. More conditions may follow.
 macro_rules! in_history {
     () => {
-        "select (regexp_matches(encode(entry, 'escape'), 'attachment:([0-9a-f]{32})', 'g'))[1] collate \"C\"
+        "select (regexp_matches(encode(entry, 'escape'), 'attachment:([0-9a-f]{32})', 'g'))[1] collate \"C\" as id, at
          from history where exists (select from attachment) and position('attachment:' in entry) > 0"
     };
 }
 
-/// Before these instances' histories are erased.
-pub(super) const RELEASE: &str =
-    concat!("update attachment set is_released = true where id in (", in_history!(), " and instance = any($1))");
+/// Before these instances' histories are erased. A file that has been uploaded again since is about to be used again.
+pub(super) const RELEASE: &str = concat!(
+    "update attachment set is_released = true from (",
+    in_history!(),
+    " and instance = any($1)) used where used.id = attachment.id and uploaded_at <= used.at"
+);
 
-pub async fn are_any_stored(db: &mut PgConnection, tenant: Option<&str>) -> Result<bool> {
-    let query = sqlx::query_scalar("select exists (select from attachment where $1::text is null or tenant = $1)");
-    Ok(query.bind(tenant).fetch_one(db).await?)
+/// A few IDs, by which to tell whether a store is the right one.
+pub async fn samples(db: &mut PgConnection, tenant: Option<&str>) -> Result<Vec<String>> {
+    let query =
+        sqlx::query_scalar("select id from attachment where $1::text is null or tenant = $1 order by id limit 20");
+    Ok(query.bind(tenant).fetch_all(db).await?)
 }
 
 /// Has `delete` remove the files of purged instances, and those from before `before` that were never used, unless another
@@ -36,9 +41,10 @@ pub async fn erase<E: From<Error>>(
     delete: impl AsyncFn(&[String]) -> Result<(), E>,
 ) -> Result<usize, E> {
     let unused = sqlx::query_scalar(concat!(
-        "select id from attachment where (is_released or uploaded_at < $1) and ($2::text is null or tenant = $2) except ",
+        "select id from attachment where (is_released or uploaded_at < $1) and ($2::text is null or tenant = $2)
+         except select id from (",
         in_history!(),
-        " except select (regexp_matches(form, 'attachment%3A([0-9a-f]{32})', 'g'))[1] collate \"C\" from draft",
+        ") used except select (regexp_matches(form, 'attachment%3A([0-9a-f]{32})', 'g'))[1] collate \"C\" from draft",
     ));
     let unused: Vec<String> = unused.bind(At(before)).bind(tenant).fetch_all(&mut *db).await.map_err(Error::from)?;
     let mut erased = 0;

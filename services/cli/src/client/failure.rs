@@ -47,6 +47,12 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         Some(report) => eprint!("{report}"),
         None => eprintln!("error: {}", inert(&format!("{error:#}"))),
     }
+    if let Some(problem) = error.downcast_ref::<Problem>() {
+        let is_another_field = |name: &&String| name.contains('.') && problem.field.as_ref() != Some(name);
+        for (field, flaw) in problem.arguments.iter().filter(|(name, _)| is_another_field(name)) {
+            eprintln!("  also {}", inert(&format!("`{field}`: {}", flaw.replace('_', " "))));
+        }
+    }
     ExitCode::from(Exit::of(error) as u8)
 }
 

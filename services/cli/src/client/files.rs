@@ -13,7 +13,12 @@ use huiqian_domain::{attachment::Attachment, document::inert, limits};
 use reqwest::Method;
 use serde_json::Value;
 
-use super::{Common, api::Api, failure::Exit, output::line};
+use super::{
+    Common,
+    api::{Api, Unsent},
+    failure::Exit,
+    output::line,
+};
 
 pub async fn upload(api: &Api, path: &Path) -> Result<FileView> {
     let unreadable = |cause| Exit::Usage.because(format!("cannot read {}: {cause}", path.display()));
@@ -23,7 +28,8 @@ pub async fn upload(api: &Api, path: &Path) -> Result<FileView> {
     }
     let bytes = bytes::Bytes::from(fs::read(path).map_err(unreadable)?);
     let query = UploadQuery { name: path.file_name().unwrap_or_default().to_string_lossy().into() };
-    api.send(|| api.request(Method::POST, &["files"]).query(&query).body(bytes.clone())).await
+    let sent = api.send(|| api.request(Method::POST, &["files"]).query(&query).body(bytes.clone())).await;
+    sent.with_context(|| format!("cannot upload {}", path.display()))
 }
 
 pub async fn upload_all(api: &Api, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<FileView>> {
@@ -63,16 +69,21 @@ impl Download {
             (self.names.is_empty() || self.names.contains(&it.name)) && seen.insert(it.sha256.clone())
         });
         fs::create_dir_all(&self.to).with_context(|| format!("cannot make {}", self.to.display()))?;
-        let mut saved = Vec::new();
+        let (mut saved, mut failed) = (Vec::new(), Vec::new());
         for (file, entry) in files {
             let path = ["instances", &self.id, "files", &file.sha256];
-            let bytes = api.fetch(|| api.request(Method::GET, &path).query(&DownloadQuery { entry })).await?;
-            saved.push(self.save(&file, &bytes)?.display().to_string());
+            let bytes = api.fetch(|| api.request(Method::GET, &path).query(&DownloadQuery { entry })).await;
+            match bytes.and_then(|bytes| self.save(&file, &bytes)) {
+                Ok(path) => saved.push(path.display().to_string()),
+                Err(error) if error.is::<Unsent>() => return Err(error),
+                Err(error) => failed.push(format!("{} was not saved: {error:#}", file.name)),
+            }
         }
-        self.common.format.show(&saved, || match saved.is_empty() {
+        self.common.format.show(&saved, || match saved.is_empty() && failed.is_empty() {
             true => line("The request has no files that you may read.".to_owned()),
             false => saved.iter().cloned().map(line).collect(),
-        })
+        })?;
+        if failed.is_empty() { Ok(()) } else { Err(Exit::Refused.because(failed.join("; "))) }
     }
 
     /// Each with the entry of its comment, if it came with one.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use anyhow::Result;
-use huiqian_domain::document::inert;
+use huiqian_domain::{attachment::Attachment, document::inert};
 use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
 use serde_json::Value;
@@ -72,7 +72,13 @@ pub fn local(time: Timestamp) -> String {
 
 /// Text without its quotes, and anything else as JSON.
 pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let files =
+        items.iter().map(|item| Attachment::of(item).map(|it| format!("{} (SHA-256 {:.8}…)", it.name, it.sha256)));
+    match files.collect::<Option<Vec<_>>>() {
+        Some(files) if !files.is_empty() => joined(files),
+        Some(_) | None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+    }
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {

@@ -1,5 +1,7 @@
 //! `huiqian submit`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use huiqian_api::{FlowSummary, FlowView, Limit, Page, Submission};
 use huiqian_domain::document::suggestion;
@@ -10,6 +12,7 @@ use super::{
     deliver::{Delivery, outcome},
     failure::Exit,
     fields::FormArgs,
+    files,
 };
 
 /// Start a request
@@ -35,6 +38,9 @@ pub struct Submit {
     /// A comment for its history
     #[arg(short = 'm', long, value_name = "TEXT")]
     comment: Option<String>,
+    /// A file to upload with the comment; repeat for more
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     #[command(flatten)]
     delivery: Delivery,
     #[command(flatten)]
@@ -51,6 +57,7 @@ impl Submit {
             business_key: self.business_key.clone(),
             comment: self.comment.clone(),
             instance_id: self.id.clone(),
+            attachments: files::upload_all(&api, &self.attach).await?,
         };
         let receipt = self.delivery.send(&api, &["instances"], &submission, "").await?;
         let told = if self.common.format.is_json() { String::new() } else { outcome(&api, &receipt, "SUBMIT").await };

@@ -1,6 +1,6 @@
 //! `huiqian purge`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use huiqian_app::attachments::BucketSettings;
 use huiqian_domain::time::Time;
 use huiqian_store::{
@@ -37,16 +37,22 @@ impl Purge {
             let known = checkup::read(&mut db).await?.tenants;
             ensure!(known.iter().any(|it| it == tenant), "there is no tenant `{tenant}`");
         }
-        let bucket = self.bucket.open()?;
-        ensure!(
-            bucket.is_some() || !unused_files::are_any_stored(&mut db, tenant).await?,
-            "files have been uploaded, and must go too: give --attachments as the gateway has it"
-        );
+        // With the wrong store, the rows would go, and the files stay for good.
+        let (bucket, samples) = (self.bucket.open()?, unused_files::samples(&mut db, tenant).await?);
+        if !samples.is_empty() {
+            let bucket =
+                bucket.as_ref().context("files have been uploaded: give --attachments as the gateway has it")?;
+            ensure!(
+                bucket.has_any(&samples).await?,
+                "the uploaded files are not in --attachments: give it as the gateway has it"
+            );
+        }
         let due = purge::due(&mut db, tenant, before).await?;
         let whose = tenant.map_or("every tenant".into(), |tenant| format!("tenant `{tenant}`"));
         eprintln!(
             "Instances of {whose} that ended before {before}: {}.\n\
              This erases their forms, history, attachments, tasks and unsent notifications, for good.\n\
+             Files that were uploaded before then and never used go too.\n\
              It keeps their IDs, flows, final statuses and end times, and the business keys of the approved.",
             due.len()
         );

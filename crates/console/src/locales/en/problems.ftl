@@ -38,6 +38,7 @@ cause-INVALID_REQUEST = { $cause ->
     [own_stand_in] You cannot be your own stand-in.
     [ends_first] The end must come after the start.
     [ended] The end has passed already.
+    [unknown_file] The file “{ $name }” is no longer stored. Remove it, and attach it again.
     [empty_file] The file is empty.
    *[other] Something that was sent cannot be taken as it is.
 }
@@ -67,6 +68,7 @@ problem-INELIGIBLE_USER = That person cannot take it
 cause-INELIGIBLE_USER = { $cause ->
     [inactive] { $person } has left.
     [excluded] This step excludes { $person }.
+    [withheld] One of the people who would get it cannot have this task.
     [lost_role] { $person } no longer has the role that this task is for.
     [not_standing_in] { $person } is no longer standing in.
     [system] { $person } is a system's account, and tasks are for people.

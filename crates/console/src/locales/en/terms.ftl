@@ -184,5 +184,5 @@ stays = { $name } is away, but the task stays: { $cause }.
 stays-CAME_EARLIER = it came before they were away
 stays-LOOPS = every stand-in is away too, or is whom the task came from
 stays-INELIGIBLE = the stand-in has left, is a system's account, or is excluded from the step
-stays-SEPARATION_OF_DUTIES = the stand-in has another part in this request, or was chosen by the admin who started it
+stays-SEPARATION_OF_DUTIES = the stand-in has another part in the request, or was chosen by the admin who started it
 stays-WITHHELD = the cause is not shown to you

@@ -38,6 +38,7 @@ cause-INVALID_REQUEST = { $cause ->
     [own_stand_in] 代理人不能是您本人。
     [ends_first] 结束时间必须晚于开始时间。
     [ended] 结束时间已过。
+    [unknown_file] 文件“{ $name }”已不存在，请删除后重新上传。
     [empty_file] 文件是空的。
    *[other] 提交的内容有误。
 }
@@ -67,6 +68,7 @@ problem-INELIGIBLE_USER = 此人不能处理该任务
 cause-INELIGIBLE_USER = { $cause ->
     [inactive] { $person }已离职。
     [excluded] 该节点已排除{ $person }。
+    [withheld] 所选人员中有人不能处理此任务。
     [lost_role] { $person }已不再担任此任务所需的角色。
     [not_standing_in] { $person }已不再代理。
     [system] { $person }是系统账号，不能接收任务。

@@ -15,7 +15,10 @@ impl Linter {
         if let Some(surplus) = names.get(limits::SUMMARY_FIELDS) {
             self.error(surplus.place.problem(format!("a summary has {} fields at most", limits::SUMMARY_FIELDS)));
         }
-        for name in names {
+        for (index, name) in names.iter().enumerate().take(limits::SUMMARY_FIELDS) {
+            if names[..index].iter().any(|earlier| earlier.value == name.value) {
+                self.error(name.place.problem(format!("`{}` is in the summary twice", name.value)));
+            }
             if let Some(kind @ (Users | File | Files | List | Table | Any)) =
                 self.field(name, name.place).map(|it| it.kind)
             {
