@@ -8,6 +8,7 @@ pub mod issuer;
 mod kafka;
 pub mod notifications;
 pub mod receiver;
+pub mod s3;
 pub mod servers;
 pub mod tls;
 pub mod tools;

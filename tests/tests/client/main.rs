@@ -6,5 +6,6 @@ mod daily;
 mod deployed;
 mod desk;
 mod directory;
+mod files;
 mod newer;
 mod reaching;

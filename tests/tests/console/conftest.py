@@ -3,10 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import sign_in
+from browsing import PATIENCE_MS, PHONE, SCREEN, sign_in
 from playwright.sync_api import expect, sync_playwright
+from words import READER
 
-PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -23,7 +23,10 @@ def visitor(browser):
     contexts, faults = [], []
 
     def open_browser(**options):
-        context = browser.new_context(base_url=os.environ["CONSOLE"], timezone_id="Asia/Shanghai", **options)
+        options = {"timezone_id": "Asia/Shanghai"} | (PHONE if SCREEN == "phone" else {}) | options
+        context = browser.new_context(base_url=os.environ["CONSOLE"], **options)
+        if "READER" in os.environ:
+            context.add_cookies([{"name": "huiqian-language", "value": READER, "url": os.environ["CONSOLE"]}])
         context.set_default_timeout(PATIENCE_MS)
         # As in a tab in the background, or a page could reload itself in the middle of a test's step.
         context.add_init_script("Object.defineProperty(document, 'hidden', {get: () => !window.isWatched})")

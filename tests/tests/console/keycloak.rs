@@ -86,7 +86,7 @@ async fn people_and_systems_sign_in_and_out_and_their_time_runs_out() -> Result<
             .await;
     };
     let env = [("CONSOLE", url.as_str())];
-    tokio::join!(pytest("test_keycloak.py", &env), twelve_hours_pass);
+    tokio::join!(pytest(&["test_keycloak.py"], &env), twelve_hours_pass);
 
     let refused = wait::until("the token expires", async || Some(me(&brief).await).filter(|it| it.status != 200)).await;
     assert_eq!((refused.status, &refused.json["detail"]), (401, &"The token has expired.".into()));

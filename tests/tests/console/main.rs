@@ -1,6 +1,9 @@
-//! The console in Chromium. These start the servers; the stories are in the Python files beside this one.
+//! The console in real browsers. These start the servers; the stories are in the Python files beside this one.
 
+mod browser;
+mod everywhere;
 mod keycloak;
+mod outages;
 mod provider;
 
 use huiqian_devstack::{Daemon, Log, free_port};
@@ -11,21 +14,13 @@ use huiqian_domain::{
 };
 use huiqian_tests::{
     deployment::{Deployment, notice_by},
-    issuer::AUDIENCE,
-    root, tools, wait,
+    wait,
 };
 use nix::sys::signal::Signal;
 
-const COMPANY: &str = include_str!("../../../examples/company.yaml");
+use self::browser::{browse, pytest};
 
-async fn pytest(file: &str, env: &[(&str, &str)]) {
-    let mut python = tools::python();
-    python.args(["-B", "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]).envs(env.iter().copied());
-    let output = python.arg(root().join("tests/tests/console").join(file)).output().await.expect("Python starts");
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
-    println!("{printed}");
-}
+const COMPANY: &str = include_str!("../../../examples/company.yaml");
 
 #[tokio::test]
 async fn people_sign_in_through_their_provider_and_do_their_work() -> anyhow::Result<()> {
@@ -84,43 +79,12 @@ steps:
 }
 
 #[tokio::test]
-async fn nothing_is_decided_that_was_not_meant() -> anyhow::Result<()> {
-    const VISIT: &str = "
-flow: visit
-form: {host: {type: user, required: true}}
-steps: [approve: {id: host, by: [{field: host}]}, cc: {id: tell, to: [kim]}]
-";
-    let (deployment, tenant) = (Deployment::new().await, TenantId::DEFAULT);
-    for people in [COMPANY, "users: [{id: jo, name: Jo Gone, active: false}]"] {
-        deployment.import(&tenant, &Directory::parse(people)?).await;
-    }
-    deployment.publish(&tenant, include_str!("trip.yaml")).await;
-    deployment.publish(&tenant, VISIT).await;
-    let _processor = deployment.serve("processor").await;
-    browse(&deployment, "test_slips.py", &[]).await
-}
-
-#[tokio::test]
 async fn someone_who_is_throttled_loses_nothing() -> anyhow::Result<()> {
     let deployment = Deployment::new().await;
     deployment.import(&TenantId::DEFAULT, &Directory::parse(COMPANY)?).await;
     deployment.publish(&TenantId::DEFAULT, include_str!("trip.yaml")).await;
     let _processor = deployment.serve("processor").await;
     browse(&deployment, "test_limits.py", &["--caller-requests-at-once", "2"]).await
-}
-
-/// Plays a file's stories against a gateway that signs people in through a provider.
-async fn browse(deployment: &Deployment, file: &str, flags: &[&str]) -> anyhow::Result<()> {
-    let provider = provider::start().await?;
-    let address = format!("127.0.0.1:{}", free_port()?);
-    let (url, mut command) = (format!("http://{address}"), deployment.huiqian());
-    command.args(["serve", "gateway", "--listen", &address, "--public-url", &url]);
-    command.args(["--oidc-issuer", &provider, "--oidc-audience", AUDIENCE]);
-    command.args(["--oidc-client-id", provider::CLIENT, "--oidc-client-secret", provider::SECRET]).args(flags);
-    let gateway = deployment.launch(&mut command).await;
-    gateway.ready().await;
-    pytest(file, &[("CONSOLE", &url)]).await;
-    Ok(())
 }
 
 #[tokio::test]
@@ -131,6 +95,6 @@ async fn dev_has_a_switcher_and_requests_under_way() -> anyhow::Result<()> {
     dev.args(["dev", "--port", &port]);
     let is_ready = || dir.path().join(".huiqian/dev.json").exists();
     let mut dev = Daemon::start(dev, Log::take(dir.path().join("dev.log")).await?, Signal::SIGINT, is_ready).await?;
-    pytest("test_demo.py", &[("CONSOLE", &format!("http://127.0.0.1:{port}"))]).await;
+    pytest(&["test_demo.py"], &[("CONSOLE", &format!("http://127.0.0.1:{port}"))]).await;
     dev.stop().await
 }

@@ -1,5 +1,6 @@
 """Stories from an office that signs in through its own provider. The flow is trip.yaml."""
 
+import json
 import re
 from urllib.parse import urlencode, urlparse
 
@@ -84,7 +85,7 @@ def test_the_form_shows_who_will_be_asked_and_errors_beside_their_fields(at):
     ivy.fill("[name='form.legs[1].fare']", "12,5")
     ivy.fill("[name='form.leaves']", "2030-05-01T09:30")
     press(ivy, "Submit")
-    expect(ivy.locator(".invalid")).to_contain_text("must be a number")
+    expect(ivy.locator(".invalid")).to_contain_text("Enter a number")
     expect(ivy.locator(".invalid input")).to_have_value("12,5")
     ivy.fill(".invalid input", "12.5")
     press(ivy, "Submit")
@@ -202,18 +203,19 @@ def test_someone_who_decided_twice_chooses_which_decision_to_take_back(at):
 
 
 def test_a_script_tag_in_every_text_field_stays_text(at):
-    texts = dict.fromkeys(["purpose", "passport", "stops", "ticket.name", "legs[0].to"], SCRIPT)
-    path = submit(at, SCRIPT, **texts, **{"ticket.url": f"https://example.com/{SCRIPT}"})
-    assert at("ivy", path).inner_text(".values").count(SCRIPT) == len(texts)
+    texts = dict.fromkeys(["purpose", "passport", "stops", "legs[0].to"], SCRIPT)
+    path = submit(at, SCRIPT, **texts, ticket=json.dumps({"url": f"https://example.com/{SCRIPT}", "name": SCRIPT}))
+    assert at("ivy", path).inner_text(".values").count(SCRIPT) == len(texts) + 1
     ann = at("ann", path)
     ann.fill("#comment", SCRIPT)
     press(ann, "Return")
     expect(ann.locator("#comment")).to_have_value(SCRIPT)
     press(ann, "Return")
     ivy = at("ivy", path)
-    ivy.fill("[name='form.ticket.url']", "javascript:alert(3)")
+    ivy.get_by_label("Remove this file").click()
+    ivy.fill("[name='form.ticket']", "javascript:alert(3)")
     press(ivy, "Resubmit")
-    expect(ivy.locator(".invalid")).to_contain_text("must begin with https://")
+    expect(ivy.locator(".invalid")).to_contain_text("begins with https://")
     expect(ivy.locator("[name='form.purpose']")).to_have_value(SCRIPT)
 
     admin = at("admin", "/admin/editor")
@@ -323,7 +325,7 @@ def test_the_charts_count_requests_and_time_steps(at):
     approve(at, urlparse(ivy.url).path, "ann", "bob")
     admin = at("admin", "/admin/charts?flow=expense")
     expect(admin.locator("tr", has_text="Approved").locator(".right")).to_have_text("1")
-    expect(admin.locator("tr", has_text="Manager").locator(".right").last).to_have_text("1")
+    expect(admin.locator("tr", has_text="Manager").locator(".right").nth(2)).to_have_text("1")
 
 
 def test_signing_in_needs_the_same_browser_the_same_attempt_and_a_known_person(visitor):

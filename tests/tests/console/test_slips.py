@@ -3,14 +3,9 @@
 import re
 
 import pytest
-from browsing import arm, pick, press, sign_in, submit
+from browsing import PHONE, arm, button, line, pick, press, sign_in, submit
 from playwright.sync_api import expect
-
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-
-
-def line(page, title):
-    return page.locator(".request", has_text=title)
+from words import text
 
 
 def waits_on(at, path, name, reader="ivy"):
@@ -27,12 +22,11 @@ def test_a_batch_is_named_before_and_after_and_back_moves_no_tick(at, verb):
     ann.wait_for_url(re.compile(paths["first"]))
     paths["late"] = submit(at, f"{verb} late", amount="9900")
     ann.go_back()
-    expect(line(ann, "late").get_by_role("checkbox")).not_to_be_checked()
+    expect(line(ann, "late")).to_be_visible()
+    expect(ann.locator(".request:has(:checked) .title")).to_have_text([f"{verb} third", f"{verb} second"])
 
-    for title in ["third", "second"]:
-        line(ann, title).get_by_role("checkbox").check()
     press(ann, f"{verb} selected")
-    press(ann, "Go back")
+    ann.get_by_role("link", name=text("go-back")).click()
     expect(ann.locator(".request :checked")).to_have_count(2)
     press(ann, f"{verb} selected")
     expect(ann.locator(".request .title")).to_have_text([f"{verb} third", f"{verb} second"])
@@ -40,7 +34,9 @@ def test_a_batch_is_named_before_and_after_and_back_moves_no_tick(at, verb):
     press(at("ivy", paths["second"] + "?open=WITHDRAW"), "Withdraw")
     press(ann, f"{verb} them")
 
-    expect(ann.locator(".notice p")).to_contain_text([f"{verb} second: This request has moved on", f"{verb} third"])
+    ann.reload()
+    named = [re.compile(f"^{verb} second.*Ivy.*{text('did-WITHDRAW')}"), f"{verb} third"]
+    expect(ann.locator(".notice p")).to_have_text(named)
     for title in ["first", "late"]:
         waits_on(at, paths[title], "Ann")
 
@@ -50,7 +46,7 @@ def test_two_taps_on_a_phone_approve_one_request(at, visitor):
     lee = sign_in(visitor(**PHONE), "lee", path)
     lee.wait_for_load_state("networkidle")
     arm(lee)
-    approve = lee.get_by_role("button", name="Approve", exact=True)
+    approve = button(lee, "Approve")
     approve.tap()
     lee.wait_for_url(re.compile(f"{other}.*done="))
     # Half a second into the next page, however slow this machine is.
@@ -76,9 +72,9 @@ def test_back_after_submitting_leads_to_the_request_and_starts_no_second(at):
     eve = at("eve", "/?box=started")
     eve.go_back()
     eve.go_back()
-    expect(eve.locator("h1")).to_have_text("You have already submitted this")
+    expect(eve.locator("h1")).to_have_text(text("already-sent"))
     expect(eve.locator(".request .title")).to_have_text("Only once")
-    eve.get_by_role("link", name="Start another").click()
+    eve.get_by_role("link", name=text("start-another")).click()
     expect(eve.locator("#title")).to_be_empty()
 
     twin = eve.context.new_page()
@@ -86,29 +82,33 @@ def test_back_after_submitting_leads_to_the_request_and_starts_no_second(at):
     for tab, amount in [(eve, "1"), (twin, "2")]:
         tab.fill("[name='form.amount']", amount)
         press(tab, "Submit")
-    expect(twin.locator("h1")).to_have_text("You have already submitted this")
+    expect(twin.locator("h1")).to_have_text(text("already-sent"))
+    press(twin, "Start another with what you typed here")
+    expect(twin.locator("[name='form.amount']")).to_have_value("2")
     expect(at("eve", "/?box=started").locator(".request")).to_have_count(2)
 
 
 def test_typing_beside_someone_who_was_picked_is_a_question(at):
-    for path, box, button in [("/new/visit", "form.host", "Submit"), ("/away", "to", "Save")]:
+    for path, box, name in [("/new/visit", "form.host", "Submit"), ("/away", "to", "Save")]:
         cai = at("cai", path)
         pick(cai, box, "Kim")
         cai.locator(f"[role=combobox][name='{box}']").fill("dev")
         cai.locator("h1").click()
-        press(cai, button)
-        expect(cai.locator(".notice.bad").first).to_contain_text("Did you mean Kim (Office manager), or “dev”?")
+        press(cai, name)
+        question = text("cause-INVALID_REQUEST.two_picked", picked="Kim (Office manager)", typed="dev")
+        expect(cai.locator("main")).to_contain_text(question)
 
 
 def test_a_handover_finds_a_leaver_and_says_from_whom_to_whom(at):
     admin = at("admin", "/admin")
-    admin.get_by_text("Hand over all of someone's tasks").click()
+    admin.get_by_text(text("handover")).click()
     pick(admin, "from", "jo")
     pick(admin, "to", "Eve")
     admin.fill("#reason", "Jo has left")
     press(admin, "Hand over")
-    expect(admin.locator("h1")).to_have_text("Hand all the tasks of Jo Gone (jo) to Eve (Buyer) (eve)?")
-    press(admin, "Go back")
+    people = {"from": "Jo Gone (jo)", "to": "Eve (Buyer) (eve)"}
+    expect(admin.locator("h1")).to_have_text(text("handover-question", **people))
+    admin.get_by_role("link", name=text("go-back")).click()
     expect(admin.locator("#reason")).to_have_value("Jo has left")
 
 
@@ -119,7 +119,7 @@ def test_a_jump_that_would_end_the_request_says_so(at):
     admin = at("admin", ivy.url + "?open=JUMP")
     with admin.expect_navigation():
         admin.select_option("#target", "tell")
-    expect(admin.locator("dialog .notice")).to_have_text("This ends the request for good, as Approved")
+    expect(admin.locator("dialog .notice")).to_have_text(f"{text('ends-as')} {text('status-APPROVED')}")
 
 
 def test_the_editor_replaces_no_flow_unseen(at):
@@ -127,7 +127,7 @@ def test_the_editor_replaces_no_flow_unseen(at):
     first = at("admin", "/admin/editor")
     first.fill("textarea", source.replace("lunch", "trip"))
     press(first, "Publish")
-    expect(first.locator("#preview")).to_contain_text("There is already a flow “trip”")
+    expect(first.locator("#preview")).to_contain_text(text("editor-key-taken", key="trip"))
     first.fill("textarea", source)
     press(first, "Publish")
 
@@ -137,7 +137,7 @@ def test_the_editor_replaces_no_flow_unseen(at):
     for tab, approver in [(first, "bob"), (second, "cai")]:
         tab.fill("textarea", source.replace("ann", approver))
         press(tab, "Publish")
-    expect(second.locator("#preview")).to_contain_text("Version 2 was published after you began")
+    expect(second.locator("#preview")).to_contain_text(text("editor-stale", version=2))
     expect(second.locator("textarea")).to_have_value(re.compile("cai"))
     press(second, "Replace it with mine")
     expect(second.locator(".versions a")).to_have_text(["v3", "v2", "v1"])
@@ -150,7 +150,7 @@ def test_a_form_is_not_sent_as_whoever_another_tab_has_signed_in(visitor):
     page.fill("[name='form.amount']", "5")
     other = sign_in(page.context.new_page(), "bob", "/sign-in")
     press(page, "Submit")
-    expect(page.locator("h1")).to_have_text("You are now signed in as Bob (Accountant)")
+    expect(page.locator("h1")).to_have_text(text("now-signed-in-as", name="Bob (Accountant)"))
     other.goto("/?box=started")
     expect(other.locator(".request")).to_have_count(0)
 

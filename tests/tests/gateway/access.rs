@@ -21,6 +21,7 @@ form:
   referee: {type: user}
   offer: {type: decimal}
   post: {type: text}
+  scan: {type: file}
 steps:
   - approve: {id: hr, by: [hal], editable: [salary, memo]}
   - compute: {id: cost, set: {yearly: form.salary * 12, padded: variables.yearly + 1000, double: form.offer * 2}}
@@ -33,6 +34,8 @@ steps:
 
 /// The hidden values, before and after their edit, and all that is made from them.
 const SECRETS: &[&str] = &["73519.42", "81246.77", "974961.24", "975961.24", "secret"];
+/// Of a file that has just `{}` in it.
+const SCAN_HASH: &str = "44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a";
 /// In all that the request's own people see of it.
 const PRIVATE: &str = "Title of";
 /// In all that belongs to the tenant.
@@ -69,6 +72,7 @@ fn probes(command: &str) -> Vec<Probe> {
             ("{commandId}", command),
             ("{userId}", "ann"),
             ("{key}", "hire"),
+            ("{sha256}", SCAN_HASH),
             ("{calendarId}", "office"),
         ] {
             path = path.replace(name, value);
@@ -91,6 +95,8 @@ fn probes(command: &str) -> Vec<Probe> {
         get("GET /inbox", Everyone, 200, "?box=copied"),
         get("GET /instances/{id}", ItsPeople, 404, ""),
         get("GET /instances/{id}/history", ItsPeople, 404, ""),
+        get("GET /instances/{id}/files/{sha256}", ItsPeople, 404, ""),
+        probe("POST /files", Everyone, 201, "?name=scan.json", json!({})),
         get("GET /instances/{id}/commands/{commandId}", Everyone, 202, ""),
         send("POST /instances/{id}/actions", ItsPeople, 404, json!({"action": "COMMENT", "comment": "Seen."})),
         probe(
@@ -156,9 +162,10 @@ fn assert_unseen(reply: &Reply, words: &[&str], context: &str) {
 pub async fn stage() -> (Office, String) {
     let office = Office::open().await;
     office.publish(HIRE).await;
+    let scan = office.person("ivy").post("/files?name=scan.json", json!({})).await.ok();
     let mut command = Value::Null;
     for id in ["failed", "suspended", "spare", "hire"] {
-        let form = json!({"salary": "73519.42", "memo": "a secret", "referee": "max", "offer": 7, "post": "Clerk"});
+        let form = json!({"salary": "73519.42", "memo": "a secret", "referee": "max", "offer": 7, "post": "Clerk", "scan": scan});
         office.submit("hire", id, form).await;
         let edit = json!({"action": "APPROVE", "taskId": 1, "form": {"salary": "81246.77", "memo": "another secret"}});
         command = office.act("hal", id, edit).await.ok()["commandId"].take();
@@ -270,8 +277,8 @@ async fn a_hidden_field_is_in_no_response_of_any_route() {
     }
 
     let seen = office.view("ann", "hire").await;
-    assert_eq!(seen["form"], json!({"offer": 7, "post": "Clerk"}));
-    assert_eq!(each(&seen["fields"], "/name"), json!(["offer", "post"]));
+    assert_eq!(seen["form"], json!({"offer": 7, "post": "Clerk", "scan": seen["form"]["scan"]}));
+    assert_eq!(each(&seen["fields"], "/name"), json!(["offer", "post", "scan"]));
     assert_eq!(seen["variables"], json!({"double": 14}));
     assert_eq!(each(&seen["steps"][1]["decisions"], "/result"), json!([null, null, 14]));
     assert_eq!(each(&seen["steps"][3]["decisions"], "/result"), json!([["cai"], null]));

@@ -168,3 +168,20 @@ async fn no_cause_tells_whom_a_hidden_field_excludes() {
     assert_eq!(each(&office.view("admin", "case").await["stuck"], "/cause"), json!(["EXCLUDED"]));
     assert_eq!(office.view("ann", "case").await["stuck"], json!([]));
 }
+
+#[tokio::test]
+async fn a_refusal_has_arguments_but_does_not_say_whom_a_hidden_field_excludes() {
+    let office = Office::open().await;
+    for (hidden, arguments) in
+        [("[]", json!({"cause": "excluded", "person": "hal"})), ("[accused]", json!({"cause": "withheld"}))]
+    {
+        let step = format!("{{id: a, by: [ann], exclude: [{{field: accused}}], hidden: {hidden}}}");
+        office.publish(&format!("{{flow: case, form: {{accused: {{type: user}}}}, steps: [approve: {step}]}}")).await;
+        let id = format!("case-{}", hidden.len());
+        office.submit("case", &id, json!({"accused": "hal"})).await;
+        let refused =
+            office.act("ann", &id, json!({"action": "ADD_SIGN", "taskId": 1, "users": ["bob", "hal"]})).await.json;
+        assert_eq!(refused["arguments"], arguments);
+        assert_eq!(refused.to_string().contains("hal"), hidden == "[]");
+    }
+}

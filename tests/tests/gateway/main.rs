@@ -2,6 +2,7 @@
 
 mod access;
 mod acting;
+mod attachments;
 mod authority;
 mod bad_input;
 mod fuzzing;

@@ -8,6 +8,7 @@ use huiqian_tests::{
     wait,
 };
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 const PEOPLE: &str = "
 users:
@@ -43,6 +44,7 @@ pub struct Office {
     pub processor: Service,
     pub issuer: Issuer,
     pub deployment: Deployment,
+    _attachments: TempDir,
 }
 
 impl Office {
@@ -50,12 +52,15 @@ impl Office {
         Self::on(Deployment::new().await).await
     }
 
-    pub async fn on(deployment: Deployment) -> Self {
+    pub async fn on(mut deployment: Deployment) -> Self {
+        // First, so that a test's own setting wins.
+        let _attachments = TempDir::new().expect("a directory is made");
+        deployment.env.insert(0, ("HUIQIAN_ATTACHMENTS", _attachments.path().display().to_string()));
         deployment.import(&TenantId::DEFAULT, &Directory::parse(PEOPLE).expect("it is valid")).await;
         deployment.publish(&TenantId::DEFAULT, EXPENSE).await;
         let issuer = Issuer::start().await;
         let (processor, gateway) = tokio::join!(deployment.serve("processor"), Gateway::start(&deployment, &issuer));
-        Self { gateway, processor, issuer, deployment }
+        Self { gateway, processor, issuer, deployment, _attachments }
     }
 
     pub fn person(&self, user: &str) -> Client {

@@ -1,6 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
-use huiqian_domain::{event::Event, ids::TenantId};
+use huiqian_domain::{
+    command::{Action, Command},
+    event::Event,
+    ids::TenantId,
+};
 use huiqian_messaging::{Outgoing, Topic};
 use huiqian_tests::{
     notifications::{SECRET, announce, assigned, serve, webhook},
@@ -31,7 +35,7 @@ async fn pythons_library_verifies_a_webhook_which_has_no_form_data() {
         "initiator": {"id": "alice", "name": "Alice", "email": "alice@example.com"},
         "recipients": [{"id": "mei", "name": "李梅", "email": "mei@example.com"}],
         "step": "manager", "stepName": "manager", "taskId": 1, "taskType": "APPROVAL", "formRevision": 1,
-        "dueAt": "2027-01-04T09:00:00Z", "due": "2027-01-04 17:00 UTC+08:00",
+        "dueAt": "2027-01-04T09:00:00Z", "due": "2027-01-04 17:00 UTC+08:00", "summary": [],
         "link": "https://approvals.example.com/huiqian/instances/2027%2F%E4%B8%83%20%231",
         "locale": "zh", "subject": "待您审批：Taxi",
         "body": "收件人：李梅\n发起人：Alice\n节点：manager（任务 1）\n截止时间：2027-01-04 17:00 UTC+08:00",
@@ -117,4 +121,23 @@ async fn an_endpoint_hears_only_of_its_own_tenant_and_what_it_asked_for() {
     }
     nothing_waits(&office).await;
     assert!(receivers.iter_mut().all(|receiver| receiver.so_far().is_empty()));
+}
+
+#[tokio::test]
+async fn a_message_shows_a_summary_only_where_its_flow_opts_in() {
+    let (office, mut bridge) = (office().await, Receiver::start().await);
+    let endpoints = webhook("bridge", &bridge);
+    let _services = tokio::join!(office.serve("processor"), serve(&office, &endpoints, &[]));
+    for (opts_in, lines) in [(false, ""), (true, "Payee: 李梅\nnote: one line\n")] {
+        let flow = format!(
+            "{{flow: pay, form: {{salary: {{type: decimal}}, payee: {{type: user, label: Payee}}, note: {{type: text}}}},
+              summary: [payee, note], summary_in_messages: {opts_in}, steps: [approve: {{id: a, by: [bob]}}]}}"
+        );
+        office.publish(&TenantId::DEFAULT, &flow).await;
+        let submit = Command::new("submit".into(), opts_in.to_string().into(), Action::Submit, "alice".into());
+        let form = json!({"salary": 9000, "payee": "mei", "note": "one\nline"}).to_string();
+        office.send(&[Command { flow: Some("pay".into()), form: Some(form), ..submit }]).await;
+        let body = format!("For: Bob\nSubmitted by: Alice\n{lines}Step: a (task 1)");
+        assert_eq!(bridge.next().await.json()["data"]["body"], body);
+    }
 }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use axum::body::Bytes;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use huiqian_domain::{
     command::{Action, Command},
@@ -11,12 +12,14 @@ use huiqian_domain::{
     limits,
 };
 use huiqian_tests::{deployment::Deployment, gateway::Gateway, wait};
+use reqwest::Method;
 use sha2::{Digest, Sha256};
 
 use crate::figures::{Figures, percentile};
 
 const SAMPLES: usize = 20;
 const STEPS: usize = limits::FLOW_STEPS;
+const DRAFT: &str = "00000000-0000-0000-0000-000000000001";
 const ADMIN: &str = "admin";
 const MANAGER: &str = "u0000";
 const APPROVER: &str = "u0001";
@@ -39,30 +42,47 @@ pub async fn run(deployment: &Deployment, gateway: &Gateway, busy: &str, figures
         ("inbox_of_10000", busy, "/".to_owned()),
         ("done", MANAGER, "/?box=done".into()),
         ("request", ADMIN, format!("/instances/{finished}")),
-        ("new_request", busy, "/new/expense?draft=1".into()),
+        ("new_request", busy, format!("/new/expense?draft={DRAFT}")),
         ("people_picker", busy, "/pick/people?q=u1".into()),
         ("all_requests", ADMIN, "/instances".into()),
         ("attention", ADMIN, "/admin".into()),
         ("charts", ADMIN, "/admin/charts".into()),
+        // The other flow's copies have no histories to read.
+        ("charts_of_5000", ADMIN, "/admin/charts?flow=backlog".into()),
         ("request_of_500_steps", APPROVER, "/instances/long".into()),
         ("return_in_500_steps", APPROVER, format!("/instances/long?open=RETURN:{}", STEPS / 2 + 1)),
-        ("new_request_of_500_steps", busy, "/new/long?draft=1".into()),
+        ("new_request_of_500_steps", busy, format!("/new/long?draft={DRAFT}")),
         ("editor_of_500_steps", ADMIN, "/admin/editor?flow=long".into()),
     ];
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
     let client = client.build()?;
-    for (name, person, path) in pages {
+    let mut time = async |name: &str, method: Method, person: &str, path: &str, body: Bytes| {
         let mut times = Vec::new();
         for _ in 0..SAMPLES {
             let started = Instant::now();
-            let request = client.get(format!("{}{path}", gateway.url));
-            let response = request.header("cookie", format!("huiqian-session={person}")).send().await?;
-            ensure!(response.status() == 200, "{path} answered {}", response.status());
+            let request = client.request(method.clone(), format!("{}{path}", gateway.url)).body(body.clone());
+            let request = request.header("cookie", format!("huiqian-session={person}")).header("origin", &gateway.url);
+            let response = request.send().await?;
+            ensure!(response.status().is_success(), "{path} answered {}", response.status());
             response.bytes().await?;
             times.push(started.elapsed().as_secs_f64() * 1e3);
         }
         figures.record(format!("page_{name}_p50_ms"), percentile(&mut times, 0.5));
         figures.record(format!("page_{name}_p95_ms"), percentile(&mut times, 0.95));
+        Ok(())
+    };
+    for (name, person, path) in pages {
+        time(name, Method::GET, person, &path, Bytes::new()).await?;
+    }
+    for (size, bytes) in [("small", 200), ("large", 120_000)] {
+        let draft = format!("subject=instance:{finished}&comment={}", "x".repeat(bytes));
+        time(&format!("{size}_draft"), Method::POST, ADMIN, "/drafts", draft.into()).await?;
+    }
+    for (size, bytes) in [("small", 100 << 10), ("large", limits::ATTACHMENT_BYTES)] {
+        let file = Bytes::from(vec![7; bytes]);
+        let path = format!("/files/{}?name=scan", hex::encode(Sha256::digest(&file)));
+        time(&format!("{size}_upload"), Method::POST, ADMIN, "/files?name=scan", file).await?;
+        time(&format!("{size}_download"), Method::GET, ADMIN, &path, Bytes::new()).await?;
     }
     Ok(())
 }

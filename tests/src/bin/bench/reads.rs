@@ -95,7 +95,9 @@ pub async fn run(quick: bool) -> Result<Figures> {
     let _processor = deployment.serve("processor").await;
     fill(&deployment).await;
     // One person stands in for many here, and what is timed is the work and not their limit.
-    let gateway = Gateway::with(&deployment, &issuer, &["--caller-requests-per-second", "1000000"]).await;
+    let attachments = tempfile::tempdir()?;
+    let flags = ["--caller-requests-per-second", "1000000", "--attachments", &attachments.path().to_string_lossy()];
+    let gateway = Gateway::with(&deployment, &issuer, &flags).await;
     let bench = Bench { gateway, issuer, deployment, samples };
 
     let mut figures = Figures::default();

@@ -1,0 +1,94 @@
+"""Every page, with long names and notes: axe finds nothing serious, and nothing is cut off.
+
+With SCREENSHOTS set to a directory, it saves a picture of each there.
+"""
+
+import os
+import re
+from pathlib import Path
+
+from browsing import LONG_NOTE, PICTURE, SCREEN, approve, attach, box, pick, press, start
+from playwright.sync_api import expect
+from words import READER, text
+
+SERIOUS = """async () => (await axe.run()).violations
+    .filter((it) => ["serious", "critical"].includes(it.impact))
+    .flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html} ${node.failureSummary}`))"""
+CUT_OFF = """() => [...document.querySelectorAll("nav a, .batch button, .actions button, dialog button")]
+    .filter((it) => it.checkVisibility() && it.getBoundingClientRect().right > innerWidth)
+    .map((it) => it.textContent)"""
+
+
+def inspect(page, name, faults):
+    page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+    if folder := os.environ.get("SCREENSHOTS"):
+        is_whole = not page.locator("dialog").count()
+        page.screenshot(path=Path(folder, f"{SCREEN}-{READER}-{name}.png"), full_page=is_whole)
+    page.evaluate(Path(os.environ["AXE"]).read_text())
+    faults += [f"{name}: {fault}" for fault in page.evaluate(SERIOUS) + page.evaluate(CUT_OFF)]
+    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+        faults.append(f"{name} is wider than the screen")
+    # That is how a text that is missing, or lacks an argument, shows.
+    faults += re.findall(r"(?m)^\?$|\{\$\w+\}", page.inner_text("body"))
+
+
+def test_every_page_can_be_read_and_used(at):
+    faults = []
+    # Between them, the runs see both themes on both screens.
+    scheme = "dark" if READER == "zh" else "light"
+
+    def visit(user, path, name):
+        page = at(user, path)
+        page.emulate_media(color_scheme=scheme)
+        inspect(page, name, faults)
+        return page
+
+    page = visit("long", "/new/order", "form")
+    page.fill("#title", LONG_NOTE[:90])
+    box(page, "form.note").fill(LONG_NOTE)
+    attach(page, "form.receipts", {"photo.png": PICTURE, "a-very-long-name-" * 6 + ".pdf": b"%PDF"})
+    press(page, "Submit")
+    box(page, "form.buyer").fill("wang")
+    expect(page.get_by_role("option").first).to_be_visible()
+    inspect(page, "form-refused", faults)
+    pick(page, "form.buyer", "Maximiliana")
+    box(page, "form.amount").fill("123456789.50")
+    press(page, "Submit")
+    path = page.url
+
+    ann = visit("ann", "/", "inbox")
+    ann.locator(".request input").first.check()
+    inspect(ann, "inbox-ticked", faults)
+    press(ann, "Approve selected")
+    inspect(ann, "confirmation", faults)
+    ann = at("ann", path)
+    ann.fill("#comment", LONG_NOTE)
+    box(ann, "form.note").fill("Shorter")
+    press(ann, "Comment")
+    inspect(ann, "request", faults)
+    for action in "Return", "Forward":
+        press(at("ann", path), action)
+        inspect(ann, f"dialog-{action.lower()}", faults)
+    approve(at, start(at, "split", ways="0"), "ann")
+    at("admin", "/admin?kind=failed").get_by_role("link", name=text("correct-and-retry")).first.click()
+    inspect(
+        at("admin", at("admin", "/admin?kind=failed").locator(".title").first.get_attribute("href")), "failed", faults
+    )
+
+    for user, where, name in [
+        ("long", "/new", "new"),
+        ("long", "/?box=started", "started"),
+        ("long", "/away", "away"),
+        ("long", "/nope", "not-found"),
+        ("admin", path + "?open=JUMP", "dialog-jump"),
+        ("admin", "/admin", "attention"),
+        ("admin", "/instances", "all-requests"),
+        ("admin", "/admin/flows", "flows"),
+        ("admin", "/admin/flows/order", "flow"),
+        ("admin", "/admin/editor?flow=order", "editor"),
+        ("admin", "/admin/deliveries", "deliveries"),
+        ("admin", "/admin/charts", "charts"),
+        ("admin", "/sign-out", "signed-out"),
+    ]:
+        visit(user, where, name)
+    assert faults == [], "\n".join(faults)
