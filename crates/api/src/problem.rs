@@ -50,7 +50,6 @@ pub struct Problem {
     /// What `detail` says, for programs that word it themselves. For a form, each faulty field and its flaw.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[schema(value_type = BTreeMap<String, String>)]
-    #[expect(clippy::box_collection, reason = "most functions can return a problem, so it must be small")]
     pub arguments: Box<BTreeMap<String, String>>,
     /// What is wrong in an uploaded file.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
