@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, ensure};
 use huiqian_api::Problem;
 use huiqian_domain::fields::Object;
-use huiqian_runtime::is_loopback;
+use huiqian_runtime::{Turnstile, is_loopback};
 use jsonwebtoken::{
     AlgorithmFamily, DecodingKey, get_current_timestamp,
     jwk::{Jwk, PublicKeyUse},
@@ -70,6 +70,8 @@ pub struct Provider {
     published: RwLock<Option<Arc<Published>>>,
     /// When the last fetch ended. Held during a fetch, so that there is one at a time.
     last_fetch: tokio::sync::Mutex<Option<Instant>>,
+    /// Before a signature is checked, or hundreds of new tokens at once would hold up those that are known.
+    new_tokens: Turnstile,
 }
 
 struct Published {
@@ -108,6 +110,7 @@ impl Provider {
             client: client.build()?,
             published: RwLock::default(),
             last_fetch: Default::default(),
+            new_tokens: Turnstile::default(),
         })
     }
 
@@ -118,6 +121,7 @@ impl Provider {
         if let Some(identity) = verified.and_then(|verified| verified.get(token, get_current_timestamp())) {
             return Ok(identity);
         }
+        self.new_tokens.pass().await;
         let claims: Object = self.verify(token, &self.settings.oidc_audience).await?;
         let identity = self.claims.identity_in(&claims)?;
         if let Some((verified, expiry)) = verified.zip(claims.get("exp").and_then(Value::as_u64)) {
