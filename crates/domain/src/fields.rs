@@ -80,7 +80,9 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> T {
 
 impl From<Object> for Fields {
     fn from(object: Object) -> Self {
-        Self::from_stored(serde_json::to_string(&object).expect("a JSON object can be written"))
+        let written = serde_json::to_string(&object).expect("a JSON object can be written");
+        // A copy, because the buffer grew by doubling, and a directory would keep its spare half for each person.
+        Self::from_stored(written.as_str().into())
     }
 }
 
