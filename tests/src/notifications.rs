@@ -73,6 +73,7 @@ pub fn assigned(instance: &str, assignee: &str) -> Event {
         service_type: None,
         notice_id: None,
         new_candidates: Vec::new(),
+        group: None,
     }
 }
 

@@ -33,6 +33,12 @@ pub enum StuckCause {
     SeatedElsewhere,
     /// They are a candidate in the place of someone whose absence is over.
     NoLongerStandsIn,
+    /// They have acted in a step that this one is kept apart from.
+    ActedApart,
+    /// They do not meet the seat's `where` or `until`.
+    Unqualified,
+    /// They are not in the step's `delegate_to`.
+    NoDelegate,
 }
 
 /// A task that stays with someone who is away, because their rule could not apply to it.

@@ -30,6 +30,8 @@ pub struct Heading {
     pub started_at: Moment,
     /// The earliest deadline that is running.
     pub due_date: Option<Moment>,
+    /// When it will be rejected, if it is still open.
+    pub expires_at: Option<Moment>,
     pub form_revision: i32,
     /// The number of its latest history entry.
     pub version: i32,
@@ -110,6 +112,8 @@ pub struct TaskBrief {
     /// `initiator` for the task that a return gives them.
     pub step: String,
     pub step_name: String,
+    /// In a step that has `per`, the key of its group, unless the group's rows are hidden from the caller.
+    pub group: Option<String>,
     #[serde(rename = "type")]
     #[schema(value_type = names::TaskType)]
     pub kind: Open<TaskType>,

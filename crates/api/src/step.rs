@@ -39,6 +39,9 @@ pub struct StepView {
     /// Those whom it asks or copies.
     pub people: Vec<Person>,
     pub votes: Option<Votes>,
+    /// If it has `per`. Its votes are then in these, and so are the decisions that it made for each.
+    #[serde(default)]
+    pub groups: Vec<GroupView>,
     pub branches: Vec<BranchView>,
     pub decisions: Vec<DecisionRecord>,
     /// Why it is SHORT or FAILED.
@@ -46,6 +49,18 @@ pub struct StepView {
     /// Why it could not begin, for pages that word it themselves.
     #[serde(skip)]
     pub refusal: Option<Refusal>,
+}
+
+/// The rows of a table that share a value, and how far their own approval has got.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct GroupView {
+    /// That value, unless the group's rows are hidden from the caller.
+    pub key: Option<String>,
+    #[schema(value_type = names::StepStatus)]
+    pub status: Open<StepStatus>,
+    pub people: Vec<Person>,
+    pub votes: Option<Votes>,
+    pub decisions: Vec<DecisionRecord>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]
@@ -132,10 +147,21 @@ pub struct Votes {
     pub undecided: usize,
     /// How many seats must say yes.
     pub needed: usize,
+    /// If the step has a `weight`, these decide, and `needed` is 0.
+    pub weights: Option<VoteWeights>,
     /// In the order in which `in_order` asks them.
     pub seats: Vec<SeatView>,
     /// Under `in_order`, whose turn it is in `seats`, from 0.
     pub current_index: Option<usize>,
+}
+
+/// Exact numbers, as text.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct VoteWeights {
+    pub yes: String,
+    pub no: String,
+    pub undecided: String,
+    pub needed: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -144,6 +170,8 @@ pub struct SeatView {
     #[schema(value_type = names::Vote)]
     pub vote: Open<Vote>,
     pub task_ids: Vec<i32>,
+    #[serde(default)]
+    pub veto: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -157,6 +185,8 @@ pub struct BranchView {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct DecisionRecord {
     pub step: String,
+    /// The group that it was applied to.
+    pub group: Option<String>,
     #[schema(value_type = names::RuleKind)]
     pub kind: Open<RuleKind>,
     /// The branch or variable that it decides.
@@ -180,6 +210,8 @@ pub enum RuleKind {
     When,
     Set,
     People,
+    Weight,
+    Due,
 }
 
 /// The way that a request would go if everyone said yes.

@@ -76,7 +76,8 @@ pub async fn step_times(
         let read = move || Vec::from_iter(histories.iter().map(|it| (it.flow_version, stays(&it.entries(), now))));
         for (version, stays) in turn.run(read).await? {
             let Some(flow) = admin.catalog.flow(key, version) else { continue };
-            for stay in stays.into_iter().filter(|stay| flow[stay.step].branches().is_empty()) {
+            for stay in stays.into_iter().filter(|stay| flow[stay.step].branches().is_empty() && !stay.step.is_group())
+            {
                 let step = &flow[stay.step];
                 let name = || step.name.as_deref().unwrap_or(&step.id).into();
                 spent.entry(&step.id).or_insert_with(|| (name(), Vec::new())).1.push(stay);

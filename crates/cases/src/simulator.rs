@@ -94,10 +94,9 @@ impl Simulator {
     /// What the reminder service would send next, and when.
     fn next_timer(&self) -> Option<(Time, Command)> {
         let instance = self.instance.as_ref()?;
-        let timers = instance.tasks.iter().flat_map(|task| task.timers().map(|timer| (task.id, timer)));
-        let (task, timer) = timers.min_by_key(|(_, timer)| timer.at)?;
+        let (task, timer) = instance.timers().min_by_key(|(_, timer)| timer.at)?;
         let id = format!("timer-{}", timer.timer_id).into();
         let command = Command::new(id, instance.id.clone(), timer.action, UserId::TIMER);
-        Some((timer.at, Command { task_id: Some(task), timer_id: Some(timer.timer_id), ..command }))
+        Some((timer.at, Command { task_id: task, timer_id: Some(timer.timer_id), ..command }))
     }
 }

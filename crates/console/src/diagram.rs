@@ -157,7 +157,10 @@ pub fn decision(v: &Visitor, flow: &Flow, record: &DecisionRecord) -> Markup {
         Some(RuleKind::SkipWhen) => v.t("rule-not-skipped").into(),
         Some(RuleKind::When) if record.result == true => v.t("rule-holds").into(),
         Some(RuleKind::When) => v.t("rule-fails").into(),
-        None => plain(&record.result),
+        Some(RuleKind::Due) => {
+            record.result.as_str().and_then(|at| at.parse().ok()).map_or_else(String::new, |at| v.exact_time(at))
+        }
+        Some(RuleKind::Weight) | None => plain(&record.result),
     };
     let read = record.read.iter().map(|(name, value)| format!("{} = {:.120}", in_words(v, flow, name), plain(value)));
     html! {

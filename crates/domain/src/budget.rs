@@ -22,7 +22,7 @@ pub(crate) mod cost {
     pub const RECORD: usize = 400;
     /// A task or a visit, each time that a trial or a preview goes through them all.
     pub const PART: usize = 8;
-    /// Someone who is looked up in the directory.
+    /// Someone who is looked up in the directory, or a cell in a table.
     pub const LOOKUP: usize = 64;
     /// Someone who is asked or copied, and so gets a row in the database.
     pub const PERSON: usize = 700;

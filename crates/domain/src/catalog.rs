@@ -12,6 +12,7 @@ use crate::{
     flow::{Flow, Reserve},
     ids::{CalendarId, FlowKey, FlowVersion},
     instance::Instance,
+    lookup::Table,
 };
 
 /// Names a stored flow or calendar that this version cannot load, and says why. Most likely a newer version published it.
@@ -44,6 +45,7 @@ pub struct Catalog {
     pub directory: Arc<Directory>,
     flows: BTreeMap<FlowKey, BTreeMap<FlowVersion, Result<Version, Unloadable>>>,
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
+    tables: BTreeMap<String, Arc<Table>>,
     takes_turns: bool,
 }
 
@@ -69,6 +71,15 @@ impl Catalog {
 
     pub fn put_calendar(&mut self, calendar: Arc<Calendar>) {
         self.calendars.insert(calendar.id().clone(), Ok(calendar));
+    }
+
+    pub fn put_table(&mut self, name: String, table: Arc<Table>) {
+        self.tables.insert(name, table);
+    }
+
+    /// Its latest version.
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.get(name).map(Arc::as_ref)
     }
 
     pub fn put_unloadable_flow(&mut self, key: FlowKey, version: FlowVersion, flow: Unloadable) {

@@ -254,6 +254,8 @@ pub enum Action {
     Fail,
     #[n(31)]
     Recheck,
+    #[n(32)]
+    Expire,
 }
 
 /// Where ADD_SIGN puts the new signers.

@@ -54,6 +54,7 @@ pub struct Event {
     pub comment: Option<String>,
     pub due_at: Option<Time>,
     /// In every event about a task: all its timers that now run. Any other timer of that task has ended.
+    /// EXPIRY_CHANGED says the same of the instance.
     pub timers: Vec<Timer>,
     /// JSON text, in an instance's final event and when a service task is dispatched.
     pub form: Option<String>,
@@ -64,6 +65,8 @@ pub struct Event {
     pub notice_id: Option<CommandId>,
     /// Those of `candidates` who have just joined the pool.
     pub new_candidates: Vec<UserId>,
+    /// In a step that has `per`, the key of the task's group.
+    pub group: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr)]
@@ -89,6 +92,8 @@ pub enum EventType {
     FormChanged,
     /// The form was withdrawn after the instance was approved, or past an irreversible step.
     FormConflict,
+    /// The instance expires at `due_at` or, without one, no longer does.
+    ExpiryChanged,
 }
 
 /// The status of an instance or of a task.

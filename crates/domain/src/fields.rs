@@ -6,9 +6,10 @@ use std::{
 };
 
 use compact_str::CompactString;
+use indexmap::IndexMap;
 use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Value, value::RawValue};
+use serde_json::{Number, Value, value::RawValue};
 
 /// Numbers in it are exact: `serde_json` is built with `arbitrary_precision`.
 pub type Object = serde_json::Map<String, Value>;
@@ -37,6 +38,17 @@ struct Member {
     json: Box<RawValue>,
     #[serde(skip)]
     value: OnceLock<Value>,
+    /// For a table, by column. Without it, each of 1,000 groups would go through every row for each of its rules.
+    #[serde(skip)]
+    groups: OnceLock<BTreeMap<String, Groups>>,
+}
+
+/// Each value of a column, in the order in which they first appear, with the numbers of the rows that have it.
+pub type Groups = IndexMap<String, Vec<usize>>;
+
+/// What rows are grouped by, if a cell is such a value.
+pub fn group_key(cell: &Value) -> Option<&str> {
+    cell.as_str().or(cell.as_number().map(Number::as_str))
 }
 
 impl Fields {
@@ -60,8 +72,29 @@ impl Fields {
 
     /// The value of a field that is present and not null.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        let Member { json, value } = self.members()?.get(name)?;
+        let Member { json, value, .. } = self.members()?.get(name)?;
         Some(value.get_or_init(|| parse(json.get()))).filter(|value| !value.is_null())
+    }
+
+    pub fn groups(&self, table: &str, column: &str) -> Option<&Groups> {
+        let rows = self.get(table)?.as_array()?;
+        let index = || {
+            let mut columns = BTreeMap::<_, Groups>::new();
+            for (number, row) in rows.iter().enumerate() {
+                for (column, cell) in row.as_object().into_iter().flatten() {
+                    let Some(key) = group_key(cell) else { continue };
+                    columns.entry(column.clone()).or_default().entry(key.into()).or_default().push(number);
+                }
+            }
+            columns
+        };
+        self.members()?[table].groups.get_or_init(index).get(column)
+    }
+
+    /// The rows of a table that have this value in a column.
+    pub fn rows_where<'f>(&'f self, table: &str, column: &str, key: &str) -> Vec<&'f Value> {
+        let (rows, numbers) = (self.get(table), self.groups(table, column).and_then(|groups| groups.get(key)));
+        numbers.into_iter().flatten().filter_map(|number| rows?.get(number)).collect()
     }
 
     /// The length of a field's JSON, which need not be parsed for it.

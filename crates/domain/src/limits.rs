@@ -31,6 +31,8 @@ pub const FLOW_TERMS: usize = 100_000;
 pub const EXPRESSION_CHARS: usize = 2_000;
 /// Also the limit of a pool's candidates, and of the people that one step copies.
 pub const SEATS: usize = 1_000;
+/// Of one step that has `per`.
+pub const GROUPS: usize = 1_000;
 pub const TASKS: usize = 10_000;
 /// As [`Instance::size`](crate::instance::Instance::size) counts.
 pub const INSTANCE_BYTES: usize = 2 * KIB * KIB;
@@ -40,6 +42,9 @@ pub const WORK: usize = 8_000_000;
 pub const CHOICES: usize = 1_000;
 /// The fields that one form, or one table, declares.
 pub const FIELDS: usize = 1_000;
+pub const CHECKS: usize = 100;
+/// The lookup tables that one flow reads.
+pub const FLOW_TABLES: usize = 100;
 /// The regular expressions in one flow, and what they take together once compiled.
 pub const PATTERNS: usize = 100;
 pub const PATTERN_BYTES: usize = 8 * KIB * KIB;

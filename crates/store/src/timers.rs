@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use huiqian_domain::{
     command::Action,
-    event::{Event, Timer},
+    event::{Event, EventType, Timer},
     ids::{InstanceId, TaskId, TenantId, TimerId},
 };
 use sqlx::PgConnection;
@@ -14,6 +14,9 @@ use crate::{
     sequences::place,
     sql::{At, column},
 };
+
+/// Stands for the instance itself. Tasks are numbered from 1.
+const NO_TASK: TaskId = TaskId(0);
 
 #[derive(sqlx::FromRow)]
 struct Running {
@@ -31,7 +34,9 @@ struct Running {
 pub async fn follow(tx: &mut PgConnection, events: &[&Event]) -> Result<()> {
     let mut tasks: HashMap<(&str, &str, i32), (&Event, Vec<Timer>)> = HashMap::new();
     for &event in events {
-        let Some(task) = event.task_id else { continue };
+        let Some(task) = event.task_id.or((event.kind == EventType::ExpiryChanged).then_some(NO_TASK)) else {
+            continue;
+        };
         let key = (event.instance_id.as_str(), event.tenant.as_str(), task.0);
         if tasks.get(&key).is_none_or(|(newest, _)| place(event) > place(newest)) {
             tasks.insert(key, (event, event.timers.clone()));
@@ -102,7 +107,7 @@ pub struct Due {
     pub id: i64,
     pub tenant: TenantId,
     pub instance: InstanceId,
-    pub task: TaskId,
+    pub task: Option<TaskId>,
     pub timer: TimerId,
     pub action: Action,
     /// Counts from 1.
@@ -135,7 +140,7 @@ pub async fn take_due(db: &mut PgConnection, most: usize, patience: Duration) ->
         id,
         tenant: tenant.into(),
         instance: instance.into(),
-        task: TaskId(task),
+        task: Some(TaskId(task)).filter(|task| *task != NO_TASK),
         timer: TimerId(timer),
         // Stored by a newer replica, which will take its turn at sending it.
         action: action.parse().unwrap_or(Action::Unknown),

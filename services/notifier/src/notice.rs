@@ -143,6 +143,7 @@ pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
         EventType::Returned => Some((Reason::Returned, initiator(event))),
         EventType::FormConflict => Some((Reason::FormConflict, Audience::Admins)),
         EventType::Unknown
+        | EventType::ExpiryChanged
         | EventType::StepEntered
         | EventType::StepLeft
         | EventType::TimerLapsed

@@ -10,7 +10,7 @@ pub fn command(due: &Due) -> Command {
     let id = format!("{PREFIX}{}:{}", due.id, due.attempt);
     Command {
         tenant: due.tenant.clone(),
-        task_id: Some(due.task),
+        task_id: due.task,
         timer_id: Some(due.timer),
         ..Command::new(id.into(), due.instance.clone(), due.action, UserId::TIMER)
     }

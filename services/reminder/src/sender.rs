@@ -76,11 +76,11 @@ fn count(due: &Due) {
         metrics::counter!("huiqian_timer_resends_total").increment(1);
     }
     if due.attempt == ALARMING_ATTEMPT {
-        let Due { tenant, instance, task, action, .. } = due;
+        let Due { tenant, instance, timer, action, .. } = due;
         alarm(
             "timer_unanswered",
             format_args!(
-                "{action} for task {task} of {tenant}/{instance} has had no effect; is the processor running?"
+                "{action} for timer {timer} of {tenant}/{instance} has had no effect; is the processor running?"
             ),
         );
     }

@@ -24,8 +24,10 @@ impl Reading<'_> {
     /// With so few causes, to say that it is stuck would be to say why.
     fn is_secret(&self, stuck: &Stuck) -> bool {
         match stuck.cause {
-            Lapse::Left(_) | Lapse::SeatedElsewhere(_) | Lapse::NoLongerStandsIn(_) => false,
-            Lapse::Excluded(_) => self.excludes_secretly(Some(stuck.task)),
+            Lapse::Left(_) | Lapse::SeatedElsewhere(_) | Lapse::NoLongerStandsIn(_) | Lapse::ActedApart { .. } => false,
+            Lapse::Excluded(_) | Lapse::Unqualified(_) | Lapse::NoDelegate(_) => {
+                self.excludes_secretly(Some(stuck.task))
+            }
             Lapse::LostRole { .. } => self.chooses_secretly(stuck.task),
         }
     }
@@ -42,6 +44,9 @@ impl Reading<'_> {
             Lapse::LostRole { person, role } => (StuckCause::LostRole, person, Some(role.to_string())),
             Lapse::NoLongerStandsIn(person) => (StuckCause::NoLongerStandsIn, person, None),
             Lapse::SeatedElsewhere(person) => (StuckCause::SeatedElsewhere, person, None),
+            Lapse::ActedApart { person, .. } => (StuckCause::ActedApart, person, None),
+            Lapse::Unqualified(person) => (StuckCause::Unqualified, person, None),
+            Lapse::NoDelegate(person) => (StuckCause::NoDelegate, person, None),
         };
         StuckTask {
             task_id: stuck.task.0,

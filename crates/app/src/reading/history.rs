@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use huiqian_api::{Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, VoidedApproval};
 use huiqian_domain::{
     fields::Object,
+    flow::StepIx,
     history::{AuditRecord, Change, Entry},
     ids::{TaskId, UserId},
     instance::{Cause, Instance},
@@ -18,6 +19,7 @@ struct Before<'e> {
     /// As much of it as the reader may see.
     form: Object,
     pools: HashMap<TaskId, &'e [UserId]>,
+    groups: HashMap<StepIx, &'e str>,
 }
 
 fn missing_from<'u>(others: &'u [UserId], people: &'u [UserId]) -> impl Iterator<Item = &'u UserId> {
@@ -29,7 +31,8 @@ impl Reading<'_> {
     /// `None` unless the entries follow on from `start`.
     pub(super) fn records(&self, start: Instance, entries: &[Entry]) -> Option<Vec<HistoryRecord>> {
         let pools = start.tasks.iter().map(|task| (task.id, task.candidates.as_slice())).collect();
-        let mut before = Before { form: self.shown_form(&start.form), pools };
+        let groups = start.visits.iter().filter_map(|(step, visit)| Some((*step, visit.group.as_deref()?))).collect();
+        let mut before = Before { form: self.shown_form(&start.form), pools, groups };
         let (mut state, mut records) = (start.clone(), Vec::new());
         for entry in entries {
             entry.replay_onto(&mut state, self.flow, drop)?;
@@ -67,7 +70,7 @@ impl Reading<'_> {
     }
 
     /// Brings what was there before the entry up to date.
-    fn effects<'e>(&self, entry: &'e Entry, Before { form, pools }: &mut Before<'e>) -> Effects {
+    fn effects<'e>(&self, entry: &'e Entry, Before { form, pools, groups }: &mut Before<'e>) -> Effects {
         let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
         let name = |step| self.step_name(step).id;
         for change in &entry.changes {
@@ -84,6 +87,8 @@ impl Reading<'_> {
                         field,
                         to,
                     }));
+                    // Only rows that are hidden may have changed.
+                    effects.edits.retain(|edit| edit.from != edit.to);
                 }
                 Change::VariablesSet(assignment) if assignment.step.is_none() && !self.secrets.is_empty() => {}
                 Change::VariablesSet(assignment) => effects.variables.extend(self.shown_variables(&assignment.values)),
@@ -94,7 +99,11 @@ impl Reading<'_> {
                 }
                 Change::Copied(copied) => effects.copied.extend(self.people(&copied.people)),
                 Change::FormConflict => effects.form_conflict = true,
-                Change::RuleApplied { step, record } => effects.decisions.extend(self.record(*step, record)),
+                Change::GroupEntered { group, key, .. } => _ = groups.insert(*group, key),
+                Change::RuleApplied { step, record } => {
+                    effects.decisions.extend(self.record(*step, groups.get(step).copied(), record));
+                }
+                Change::StepLeft { step, .. } if step.is_group() => {}
                 Change::StepLeft { step, outcome } => {
                     effects
                         .steps_left
@@ -120,6 +129,9 @@ impl Reading<'_> {
                 | Change::StepStateChanged { .. }
                 | Change::StepReopened { .. }
                 | Change::StepUndone { .. }
+                | Change::TermsSet { .. }
+                | Change::Acted { .. }
+                | Change::ExpirySet(_)
                 | Change::SeatsAdded { .. }
                 | Change::SeatRemoved { .. }
                 | Change::TaskQueued(_)

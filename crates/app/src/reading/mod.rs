@@ -15,8 +15,9 @@ use huiqian_api::{Act, FieldView, Heading, Highlight, InstanceView, Person, Prob
 use huiqian_domain::{
     command::Action,
     engine::{self, Facts, not_found},
+    expression::{Expression, Root},
     fields::{Fields, Object},
-    flow::{Flow, Secrets, StepIx},
+    flow::{Flow, People, Secrets, StepIx},
     ids::{InstanceId, StepId, TaskId, UserId},
     instance::{Instance, Task},
     limits,
@@ -82,7 +83,7 @@ impl<'a> Reading<'a> {
     /// `None` if the caller may not read it.
     pub fn open(caller: &'a Caller, instance: &'a Instance) -> Option<Self> {
         let flow = caller.catalog.flow(&instance.flow, instance.flow_version)?;
-        let secrets = instance.access(flow, caller.user())?;
+        let secrets = engine::access(instance, caller.user(), &caller.facts())?;
         Some(Self { caller, flow, instance, secrets })
     }
 
@@ -96,10 +97,14 @@ impl<'a> Reading<'a> {
         self.secrets.meets(self.flow, edits.keys().map(String::as_str).collect())
     }
 
-    /// Whether trying to hand a task to each colleague could tell the caller whom a hidden field excludes.
+    /// Whether trying to hand a task to each colleague could tell the caller whom a hidden field excludes or qualifies.
     pub fn excludes_secretly(&self, task: Option<TaskId>) -> bool {
         let step = task.and_then(|task| self.flow[self.instance.task(task)?.step?].human());
-        step.is_some_and(|step| step.exclude.iter().any(|people| self.secrets.is_named_by(people)))
+        step.is_some_and(|step| {
+            let mut limiting = step.exclude.iter().chain(step.delegate_to.iter().flatten());
+            limiting.any(|people| self.secrets.is_named_by(people))
+                || step.people().filter_map(People::condition).any(|condition| self.secrets.is_read_by(condition))
+        })
     }
 
     pub fn view(&self, facts: &Facts<'_>) -> Result<InstanceView, Refusal> {
@@ -168,17 +173,23 @@ impl<'a> Reading<'a> {
             initiator: self.caller.person(&instance.initiator),
             started_at: instance.started_at.into(),
             due_date: instance.tasks.iter().filter_map(Task::due_at).min().map(Into::into),
+            expires_at: instance.expiry.map(|timer| timer.at.into()),
             form_revision: instance.form_revision.0,
             version: instance.version.0,
         }
     }
 
     fn shown_fields(&self) -> Vec<FieldView> {
-        FieldView::all(&self.flow.form).into_iter().filter(|field| !self.secrets.has_field(&field.name)).collect()
+        FieldView::all(&self.flow.form).into_iter().filter(|field| !self.secrets.has_whole_field(&field.name)).collect()
     }
 
     fn shown_form(&self, values: &Fields) -> Object {
-        without(values, |name| self.secrets.has_field(name))
+        let shown = |(name, value): (String, Value)| self.secrets.shown(&name, value).map(|value| (name, value));
+        if self.secrets.is_empty() {
+            values.to_object()
+        } else {
+            values.to_object().into_iter().filter_map(shown).collect()
+        }
     }
 
     fn shown_variables(&self, values: &Fields) -> Object {
@@ -186,8 +197,23 @@ impl<'a> Reading<'a> {
     }
 
     /// A record holds all of the initiator's attributes even if its rule needs one, and they may include their pay.
-    fn shown_reads(&self, read: &Fields) -> Object {
-        without(read, |name| name == "initiator.attributes" && !self.caller.reads_all())
+    /// Which row of a table a rule read can give an attribute away too.
+    fn shown_reads(&self, rule: Option<&Expression>, read: &Fields) -> Object {
+        let reads_attributes = |rule: &Expression| {
+            rule.keys(Root::Initiator).chain(rule.keys(Root::Approver)).any(|key| key.ends_with("attributes"))
+        };
+        let is_private = |name: &str| match name.split_once('.') {
+            Some(("initiator", key)) => key.ends_with("attributes"),
+            Some(("tables", _)) => rule.is_some_and(reads_attributes),
+            Some(_) | None => false,
+        };
+        without(read, |name| !self.caller.reads_all() && is_private(name))
+    }
+
+    /// A group's key, unless its rows are hidden.
+    fn shown_group(&self, step: Option<StepIx>, key: Option<&str>) -> Option<String> {
+        let (per, key) = self.flow[step?].per().zip(key)?;
+        (!self.secrets.has_group(per, key)).then(|| key.into())
     }
 
     /// Each once, in order.

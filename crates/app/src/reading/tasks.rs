@@ -61,9 +61,13 @@ impl<'a> Reading<'a> {
         let human = task.step.and_then(|step| self.flow[step].human()).filter(|_| task.counts());
         // CLAIM takes no edits, but a page that claims and approves in one click needs to know them.
         let may_edit = may(&[Action::Execute, Action::AdminApprove, Action::Claim]);
+        let is_shown = |field: &&String| !self.secrets.has_whole_field(field);
         let editable = match human {
-            _ if may(&[Action::Resubmit]) => self.flow.form.names().map(String::from).collect(),
-            Some(human) if may_edit => human.editable.clone(),
+            _ if may(&[Action::Resubmit]) => {
+                let typed = self.flow.form.fields.iter().filter(|(_, field)| field.rules.computed.is_none());
+                typed.map(|(name, _)| name.clone()).collect()
+            }
+            Some(human) if may_edit => human.editable.iter().filter(is_shown).cloned().collect(),
             Some(_) | None => Vec::new(),
         };
         let requires = human.into_iter().flat_map(|human| &human.requires);
@@ -83,7 +87,7 @@ impl<'a> Reading<'a> {
             return_reason: returned.and_then(|returned| returned.reason.clone()),
             last_reminder_at: task.reminders.last_at.map(Into::into),
             editable,
-            requires: requires.filter(|field| !self.secrets.has_field(field)).cloned().collect(),
+            requires: requires.filter(is_shown).cloned().collect(),
             return_targets: targets.map(|target| self.step_name(target)).collect(),
             needs_reason: actions.iter().filter(|it| self.needs_reason(**it, task)).map(|it| (*it).into()).collect(),
             actions: actions.into_iter().map(Into::into).collect(),
@@ -103,6 +107,7 @@ impl<'a> Reading<'a> {
             id: task.id.0,
             step: step.id,
             step_name: step.name,
+            group: self.shown_group(task.step, task.group.as_deref()),
             kind: task.kind.into(),
             status: task.status.into(),
             assignee: task.assignee.as_ref().map(|assignee| self.caller.person(assignee)),

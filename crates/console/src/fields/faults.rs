@@ -25,6 +25,14 @@ pub fn fault(v: &Visitor, problem: &Problem, field: &FieldView, path: &str, ente
         Flaw::NotAChoice | Flaw::NotInDirectory => t!(v, "fault-choice"),
         Flaw::NotALink => t!(v, "fault-link"),
         Flaw::WrongType => t!(v, "fault-type", kind = field.known_kind().to_string()),
-        Flaw::OverLimit | Flaw::Malformed => t!(v, "fault-type", kind = ""),
+        Flaw::BelowMin
+        | Flaw::AboveMax
+        | Flaw::NoMatch
+        | Flaw::NotAsComputed
+        | Flaw::Incomputable
+        | Flaw::FailedCheck
+        | Flaw::InThePast
+        | Flaw::OverLimit
+        | Flaw::Malformed => t!(v, "fault-type", kind = ""),
     })
 }

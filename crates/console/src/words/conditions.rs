@@ -58,7 +58,7 @@ pub fn in_words(v: &ViewSettings, flow: &Flow, source: &str) -> String {
     PARTS.replace_all(source, reword).into()
 }
 
-fn labels(form: &Form, names: &[&str]) -> String {
+pub(super) fn labels(form: &Form, names: &[&str]) -> String {
     let mut form = Some(form);
     let label = |name: &&str| {
         let field = form.and_then(|form| form.fields.get(*name));

@@ -10,7 +10,7 @@ use huiqian_api::{StepStatus, TaskBrief, Why, WhyKind};
 use huiqian_domain::{
     command::Action,
     event::TaskType,
-    flow::{Flow, People, Rule},
+    flow::{Flow, Keep, People, Rule, Subject},
     ids::StepId,
     instance::Verdict,
     status::InstanceStatus,
@@ -109,19 +109,41 @@ impl ViewSettings {
 
 impl Visitor {
     pub fn people(&self, flow: &Flow, rule: &People) -> String {
-        let label = |name: &str| flow.form.fields.get(name).and_then(|it| it.label.clone()).unwrap_or(name.into());
-        let whose = rule.field().map_or(t!(self, "the-requester"), |name| t!(self, "quoted", text = label(name)));
+        let whose = rule.subject().map(|subject| self.subject(flow, subject)).unwrap_or_default();
         match rule {
             People::User(user) => self.caller.person(user).name,
             People::Role { role, within: None } => t!(self, "people-role", role = role.as_str()),
             People::Role { role, .. } => t!(self, "people-role-in", role = role.as_str(), whose = whose),
             People::Manager { level, .. } => t!(self, "people-manager", level = *level, whose = whose),
-            People::Managers { levels, .. } => t!(self, "people-managers", levels = *levels, whose = whose),
+            People::Managers { levels: None, .. } => t!(self, "people-all-managers", whose = whose),
+            People::Managers { levels: Some(levels), .. } => {
+                t!(self, "people-managers", levels = *levels, whose = whose)
+            }
             People::DepartmentHead { level, .. } => t!(self, "people-head", level = *level, whose = whose),
-            People::Field(_) => t!(self, "people-field", whose = whose),
-            People::Variable(name) => t!(self, "people-variable", name = name),
-            People::Initiator => whose,
+            People::Named(Subject::Initiator | Subject::Group) => whose,
+            People::Named(Subject::Field(_) | Subject::Column { .. }) => t!(self, "people-field", whose = whose),
+            People::Named(Subject::Variable(name)) => t!(self, "people-variable", name = name),
+            People::Qualified { among, condition, keep } => {
+                let (among, condition) =
+                    (self.people(flow, among), conditions::in_words(self, flow, condition.source()));
+                match keep {
+                    Keep::Each => t!(self, "people-where", among = among, condition = condition),
+                    Keep::First => t!(self, "people-first", among = among, condition = condition),
+                    Keep::UpToFirst => t!(self, "people-until", among = among, condition = condition),
+                }
+            }
         }
+    }
+
+    fn subject(&self, flow: &Flow, subject: &Subject) -> String {
+        let text = match subject {
+            Subject::Initiator => return t!(self, "the-requester"),
+            Subject::Group => return t!(self, "the-group"),
+            Subject::Field(field) => conditions::labels(&flow.form, &[field]),
+            Subject::Column { table, column } => conditions::labels(&flow.form, &[table, column]),
+            Subject::Variable(name) => conditions::labels(&flow.variables, &[name]),
+        };
+        t!(self, "quoted", text = text)
     }
 
     pub fn why(&self, flow: &Flow, why: &Why) -> String {

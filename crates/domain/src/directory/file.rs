@@ -81,7 +81,7 @@ impl Directory {
 
     pub(super) fn apply(&mut self, rows: &Rows, most_posts: usize) -> Result<(), Problem> {
         for row in rows.users() {
-            self.put_user(row.apply(self.user(&row.id)).map_err(|invalid| row.place.problem(invalid.message))?);
+            self.put_user(row.apply(self.user(&row.id)).map_err(|invalid| row.place.problem(invalid.message()))?);
             if self.members.len() > most_posts {
                 let message = format!(
                     "the import adds more than {} roles, counting each once more for each department that it is held in",
@@ -204,7 +204,7 @@ impl UserRow {
         roles.retain(|role| seen.insert(role.clone()));
         let attributes = match &self.attributes {
             Some(changes) => {
-                let anything = Form { keeps_extra: true, ..Form::default() };
+                let anything = Form::anything();
                 // A copy, or the directory would keep everyone's attributes parsed, at ten times their size.
                 let current = Fields::from_stored(user.attributes.text().into());
                 let edit = anything.edit(&current, changes.text())?;

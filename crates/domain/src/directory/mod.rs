@@ -5,7 +5,7 @@ pub mod change;
 pub mod file;
 pub mod import;
 mod references;
-mod room;
+pub(crate) mod room;
 pub mod source;
 mod table;
 

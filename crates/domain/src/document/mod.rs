@@ -161,6 +161,12 @@ impl Node {
         Ok(Self { place, content, weight: NODE_WEIGHT + text.len(), height: 0, is_draft })
     }
 
+    /// One of a map's keys, to be read as a value is.
+    pub fn of_key(&self, At { place, value: text }: &At<Rc<str>>) -> Self {
+        let content = Content::Scalar { text: text.clone(), quoted: true };
+        Self { place: *place, content, weight: NODE_WEIGHT + text.len(), height: 0, is_draft: self.is_draft }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }

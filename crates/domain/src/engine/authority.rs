@@ -3,12 +3,12 @@
 //! A step's people are looked up when it begins, and may decide weeks later. A seat that a role gave is good only
 //! while its first holder has that role, whoever they have handed it to since.
 
-use super::{away, duties::seated_elsewhere, panel::Panel, people::Lookup};
+use super::{away, duties::seated_elsewhere, lookup::Lookup, panel::Panel, terms};
 use crate::{
     directory::User,
     event::TaskType,
-    flow::{IfInitiator, People, Rule, Step},
-    ids::{RoleId, UserId},
+    flow::{IfInitiator, People, Rule, Step, Subject},
+    ids::{RoleId, StepId, UserId},
     instance::{Cause, Origin, Part, Record, StandIn, Task, Visit},
     refusal::{Code, Refusal},
 };
@@ -29,6 +29,12 @@ pub enum Lapse {
     /// They are a candidate who acts for another seat, or would stand in here and has a say in another step.
     #[error("`{0}` has since been given another say in the request")]
     SeatedElsewhere(UserId),
+    #[error("`{person}` has acted in step `{step}`, which is kept apart from this one")]
+    ActedApart { person: UserId, step: StepId },
+    #[error("`{0}` does not meet the condition of the seat")]
+    Unqualified(UserId),
+    #[error("`{0}` is not among those to whom the step's tasks may be handed")]
+    NoDelegate(UserId),
 }
 
 impl From<Lapse> for Refusal {
@@ -39,17 +45,36 @@ impl From<Lapse> for Refusal {
             Lapse::LostRole { person, .. } => (Code::IneligibleUser, "lost_role", person),
             Lapse::NoLongerStandsIn(person) => (Code::IneligibleUser, "not_standing_in", person),
             Lapse::SeatedElsewhere(person) => (Code::SeparationOfDuties, "other_say", person),
+            Lapse::ActedApart { person, .. } => (Code::SeparationOfDuties, "apart", person),
+            Lapse::Unqualified(person) => (Code::IneligibleUser, "unqualified", person),
+            Lapse::NoDelegate(person) => (Code::IneligibleUser, "no_delegate", person),
         };
-        code.because(format!("The task must go to someone else: {lapse}.")).with("cause", cause).with("person", person)
+        let refusal = code.because(format!("The task must go to someone else: {lapse}."));
+        let refusal = refusal.with("cause", cause).with("person", person);
+        if let Lapse::ActedApart { step, .. } = lapse { refusal.with("step", step) } else { refusal }
     }
 }
 
 /// `person` holds the task, which is one of the visit's, or is a candidate for it.
 pub(super) fn check(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: &UserId) -> Result<(), Lapse> {
+    check_source(lookup, visit, task, person)?;
+    if task.counts() {
+        check_apart(lookup, person)?;
+    }
+    terms::check_holder(lookup, visit, task, person)
+}
+
+pub(super) fn check_apart(lookup: Lookup<'_, '_>, person: &UserId) -> Result<(), Lapse> {
+    let other = lookup.step.and_then(|step| lookup.instance.acted_apart(&lookup.flow[step], person));
+    other.map_or(Ok(()), |other| Err(Lapse::ActedApart { person: person.clone(), step: lookup.flow[other].id.clone() }))
+}
+
+/// Follows the task back through its hand-overs, to the rule that gave the seat.
+fn check_source(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: &UserId) -> Result<(), Lapse> {
     active(lookup, person)?;
     let Some(step) = task.step.map(|step| &lookup.flow[step]) else { return Ok(()) };
     let Some(human) = step.human().filter(|_| task.counts()) else { return Ok(()) };
-    let excluded = (!human.exclude.is_empty()).then(|| lookup.group(&human.exclude));
+    let excluded = (!human.exclude.is_empty()).then(|| lookup.excluded(&human.exclude));
     let check_admitted = |person: &UserId| match excluded.as_ref().zip(lookup.directory.user(person)) {
         Some((excluded, user)) if excluded.contains(user) => Err(Lapse::Excluded(person.clone())),
         _ => Ok(()),
@@ -88,7 +113,7 @@ pub(super) fn check(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: 
         let giver = match &task.origin {
             Origin::Flow => return check_rules(lookup, step, visit, person),
             Origin::Delegated { from, role, .. } => {
-                role.iter().try_for_each(|role| check_role(lookup, person, role, &None))?;
+                role.iter().try_for_each(|role| check_role(lookup, person, role, None))?;
                 Some(from)
             }
             Origin::Added => task.added_by.as_ref().filter(|_| task.is_in_anothers_place(human.rule)),
@@ -168,8 +193,8 @@ fn check_post(
     person: &UserId,
 ) -> Result<(), Lapse> {
     let Record::Found { list, entry, read, .. } = record else { return Ok(()) };
-    let Some(People::Role { role, within }) = list.of(step).get(*entry) else { return Ok(()) };
-    let place = (*list, *entry);
+    let Some(People::Role { role, within }) = list.of(step).get(*entry).map(People::base) else { return Ok(()) };
+    let (place, within) = ((*list, *entry), within.as_ref());
     if lookup.has_role_where_named(active(lookup, person)?, role, within, read) {
         return Ok(());
     }
@@ -200,7 +225,7 @@ fn check_post(
     })
 }
 
-fn check_role(lookup: Lookup<'_, '_>, person: &UserId, role: &RoleId, within: &Option<String>) -> Result<(), Lapse> {
+fn check_role(lookup: Lookup<'_, '_>, person: &UserId, role: &RoleId, within: Option<&Subject>) -> Result<(), Lapse> {
     if lookup.has_role(active(lookup, person)?, role, within) {
         return Ok(());
     }

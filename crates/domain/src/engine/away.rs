@@ -2,8 +2,9 @@
 
 use std::{collections::HashSet, iter::successors};
 
-use super::{dispatch, duties::Duties, people::Lookup, turn::Turn};
+use super::{dispatch, duties::Duties, lookup::Lookup, turn::Turn};
 use crate::{
+    command::Action,
     directory::Away,
     event::DelegationType,
     flow::StepIx,
@@ -19,7 +20,7 @@ pub enum Unapplied {
     CameEarlier,
     #[strum(to_string = "the stand-ins are all away, or the task came from the stand-in")]
     Loops,
-    #[strum(to_string = "the stand-in has left, is a system's account, or is excluded from the step")]
+    #[strum(to_string = "the stand-in has left, is a system's account, or is not someone whom the step allows")]
     Ineligible,
     #[strum(
         to_string = "the stand-in has another part in the request, or an admin set the rule and started the request"
@@ -86,6 +87,12 @@ pub(super) fn stand_in(
     away: &UserId,
 ) -> Result<StandIn, Unapplied> {
     let Lookup { directory, instance, now, .. } = lookup;
+    // Or anyone could hand their next task on by saying that they were away.
+    if task.counts()
+        && lookup.step.and_then(|it| lookup.flow[it].human()).is_some_and(|it| it.forbid.contains(&Action::Delegate))
+    {
+        return Err(Unapplied::Ineligible);
+    }
     let (mut person, mut grant, mut seen) = (away, None, HashSet::new());
     while let Some(rule) = directory.absence(person, now) {
         if !seen.insert(person) {
@@ -116,6 +123,6 @@ pub(super) fn stand_in(
     if others.any(|other| other.is_unclaimed() && other.candidates.contains(person)) {
         return Err(Unapplied::SeparationOfDuties);
     }
-    duties.check_substitute(person, task)?;
+    duties.check_substitute(lookup, person, task)?;
     Ok(StandIn { person: person.clone(), away: away.clone(), grant })
 }

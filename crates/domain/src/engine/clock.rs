@@ -1,14 +1,15 @@
 //! Deadlines and reminders, in the working time of the flow's calendar.
 
-use super::turn::Turn;
+use super::{edit, expiry, formulas, turn::Turn};
 use crate::{
     calendar::Span,
     command::Action,
     event::Timer,
-    flow::{Human, OnTimeout},
+    flow::{Deadline, OnTimeout, StepIx, Timing},
     history::Change,
     ids::TaskId,
-    instance::Clock,
+    instance::{Clock, Formula, Record, VisitState},
+    refusal::Refusal,
     time::Time,
 };
 
@@ -18,28 +19,64 @@ pub(super) fn start_or_continue(turn: &mut Turn<'_>, task: TaskId) {
 }
 
 pub(super) fn start(turn: &mut Turn<'_>, task: TaskId) {
-    let Some(human) = timed_step(turn, task) else { return };
+    let Some(timing) = timing(turn, task) else { return };
     // While the clocks are stopped it is still the moment at which they stopped, so thawing gives the full time.
     let now = turn.instance.frozen_at.unwrap_or(turn.entry.at);
-    let due_at = human.due.map(|due| after(turn, now, due));
-    let action = human.on_timeout.map(|on_timeout| match on_timeout {
+    let due_at = match timing.due {
+        Some(Deadline::After(due)) => Some(after(turn, now, due)),
+        Some(Deadline::At(_)) | None => fixed_deadline(turn, task),
+    };
+    let action = timing.on_timeout.map(|on_timeout| match on_timeout {
         OnTimeout::Approve => Action::AutoApprove,
         OnTimeout::Reject => Action::AutoReject,
         OnTimeout::Escalate => Action::Escalate,
     });
-    arm(turn, task, due_at, action.zip(due_at), human.remind.map(|every| after(turn, now, every)));
+    // A deadline from the form stays past, and would take the task to the top of the company in a moment.
+    let has_escalated = turn.entry.action == Action::Escalate && due_at.is_some_and(|at| at <= now);
+    let timeout = action.zip(due_at).filter(|(action, _)| !(has_escalated && *action == Action::Escalate));
+    arm(turn, task, due_at, timeout, timing.remind.map(|every| after(turn, now, every)));
 }
 
-/// Gives each of a task's times what it had left when the clocks stopped.
+/// Works out a step's `due: {at: …}`, for the tasks whose clocks start from now on.
+pub(super) fn read_deadline(turn: &mut Turn<'_>, step: StepIx) -> Result<Option<Time>, Refusal> {
+    formulas::apply(turn, step, Formula::Due, expiry::time)
+}
+
+/// After an edit. Whoever has a task whose deadline moves is told.
+pub(super) fn follow_form(turn: &mut Turn<'_>, changed: &[String]) -> Result<(), Refusal> {
+    for step in turn.steps_where(|visit| visit.state == VisitState::Running && !visit.tasks.is_empty()) {
+        if !Formula::Due.of(&turn.flow[step]).is_some_and(|due| edit::reads_any(turn, step, due, changed)) {
+            continue;
+        }
+        let due_at = read_deadline(turn, step)?;
+        for task in turn.select(step, |task| task.thawed_status().is_dispatched() && task.counts()) {
+            if turn.instance[task].clock.due_at != due_at {
+                start(turn, task);
+                turn.record(Change::TaskReminded(task));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn fixed_deadline(turn: &Turn<'_>, task: TaskId) -> Option<Time> {
+    turn.instance.visits.get(&turn.instance[task].step?)?.records.iter().rev().find_map(|record| {
+        let Record::Evaluated { formula: Formula::Due, result, .. } = record else { return None };
+        expiry::time(&result.parse().ok()?).ok()
+    })
+}
+
+/// Gives each of a task's times what it had left when the clocks stopped. A deadline from the form does not move.
 pub(super) fn thaw(turn: &mut Turn<'_>, task: TaskId, frozen_at: Time) {
-    let (calendar, now) = (turn.calendar(), turn.entry.at);
-    rearm(turn, task, |at| if at <= frozen_at { at } else { calendar.after(now, calendar.between(frozen_at, at)) });
+    let (calendar, now, fixed) = (turn.calendar(), turn.entry.at, fixed_deadline(turn, task));
+    let stays = |at| at <= frozen_at || Some(at) == fixed;
+    rearm(turn, task, |at| if stays(at) { at } else { calendar.after(now, calendar.between(frozen_at, at)) });
 }
 
 /// Arms the reminder after the one that has fired. Those that were missed collapse into it.
 pub(super) fn repeat_reminder(turn: &mut Turn<'_>, task: TaskId) {
     let (mut clock, now) = (turn.instance[task].clock, turn.entry.at);
-    let every = timed_step(turn, task).and_then(|human| human.remind);
+    let every = timing(turn, task).and_then(|timing| timing.remind);
     clock.reminder = clock.reminder.zip(every).map(|(fired, every)| {
         let at = Some(after(turn, fired.at, every)).filter(|at| *at > now).unwrap_or_else(|| after(turn, now, every));
         Timer { timer_id: turn.instance.last_timer.next(), at, ..fired }
@@ -47,9 +84,9 @@ pub(super) fn repeat_reminder(turn: &mut Turn<'_>, task: TaskId) {
     turn.record(Change::ClockSet { task, clock });
 }
 
-fn timed_step<'a>(turn: &Turn<'a>, task: TaskId) -> Option<&'a Human> {
+fn timing<'a>(turn: &Turn<'a>, task: TaskId) -> Option<&'a Timing> {
     let task = &turn.instance[task];
-    turn.flow[task.step?].human().filter(|_| task.counts())
+    turn.flow[task.step?].timing().filter(|_| task.counts())
 }
 
 fn after(turn: &Turn<'_>, start: Time, span: Span) -> Time {

@@ -50,11 +50,14 @@ pub(super) fn earlier_approvals(turn: &Turn<'_>, step: StepIx, human: &Human) ->
     if must_ask {
         return approvals;
     }
-    let shows_no_more_than =
-        |other: StepIx| turn.flow[other].hidden.iter().all(|field| turn.flow[step].hidden.contains(field));
+    let shows_no_more_than = |other: StepIx| {
+        let group = |step| turn.lookup(step).group();
+        turn.flow[other].hidden.iter().all(|field| turn.flow[step].hidden.contains(field))
+            && (!other.is_group() || group(other) == group(step))
+    };
     for (&other, visit) in &instance.visits {
         if !turn.flow.is_upstream(other, step)
-            || visit.outcome() == Some(StepOutcome::Dissented)
+            || instance[other.whole()].outcome() == Some(StepOutcome::Dissented)
             || !shows_no_more_than(other)
         {
             continue;
@@ -104,6 +107,7 @@ fn carry_over(turn: &mut Turn<'_>, step: StepIx, ready: &[TaskId], earlier: &Has
     for &(task, from) in &repeats {
         let decision = Decision { carried_from: Some(from), ..turn.decision(Verdict::Approved, None) };
         turn.record(Change::TaskDecided { task, decision });
+        turn.instance.first_decider(&turn.instance[task]).cloned().into_iter().for_each(|by| turn.note_act(step, &by));
     }
     !repeats.is_empty()
 }

@@ -2,14 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    Decided, authority,
-    people::{Group, Lookup},
-    turn::Turn,
-};
+use super::{Decided, Lapse, authority, lookup::Lookup, people::Excluded, terms, turn::Turn};
 use crate::{
     directory::Directory,
-    flow::{Flow, IfInitiator, People, StepIx, StepKind},
+    flow::{Flow, IfInitiator, Secrets, StepIx, StepKind},
     ids::{SeatId, StepId, TaskId, UserId},
     instance::{Cause, Instance, Seated, Task, VisitState},
     refusal::{Code, Refusal, require},
@@ -19,9 +15,11 @@ pub(super) struct Duties<'a> {
     directory: &'a Directory,
     step: &'a StepId,
     barred_initiator: Option<UserId>,
-    excluded: Group<'a>,
+    excluded: Excluded<'a>,
     /// Whom it excludes may follow from a field that its own people are not shown.
     excludes_secretly: bool,
+    /// Who has acted in a step that this one is kept apart from.
+    apart: HashMap<UserId, Lapse>,
     seated: Seated,
     /// Who has an open task in which seat.
     busy: HashSet<(UserId, SeatId)>,
@@ -41,11 +39,14 @@ impl<'a> Duties<'a> {
             directory,
             step: &flow[step].id,
             barred_initiator: (human.if_initiator != IfInitiator::Allow).then(|| instance.initiator.clone()),
-            excluded: lookup.group(&human.exclude),
-            excludes_secretly: human.exclude.iter().any(|people| match people {
-                People::Variable(_) => !flow[step].hidden.is_empty(),
-                other => other.field().is_some_and(|field| flow[step].hidden.iter().any(|hidden| hidden == field)),
-            }),
+            excluded: lookup.excluded(&human.exclude),
+            excludes_secretly: !human.exclude.is_empty() && {
+                let secrets = Secrets::most_in(flow, step);
+                human.exclude.iter().any(|people| secrets.is_named_by(people))
+            },
+            apart: (instance.acted.keys())
+                .filter_map(|person| Some((person.clone(), authority::check_apart(lookup, person).err()?)))
+                .collect(),
             seated: instance.seated(&instance[step]),
             busy: open.filter_map(|task| Some((task.assignee.clone()?, task.seat))).collect(),
             elsewhere: seated_elsewhere(flow, instance, step)
@@ -72,7 +73,7 @@ impl<'a> Duties<'a> {
         let is_barred = self.barred_initiator.as_ref() == Some(id);
         require!(!is_barred, SeparationOfDuties, "`{id}` started this request, and so cannot approve it.";
             cause = "initiator", person = id);
-        Ok(())
+        self.apart.get(id).map_or(Ok(()), |lapse| Err(lapse.clone().into()))
     }
 
     /// Whether someone may have a task like this one.
@@ -94,23 +95,24 @@ impl<'a> Duties<'a> {
     }
 
     /// Whether someone may be brought in to have a task like this one.
-    pub fn check_newcomer(&self, id: &UserId, task: &Task) -> Result<(), Refusal> {
+    pub fn check_newcomer(&self, lookup: Lookup<'_, '_>, id: &UserId, task: &Task) -> Result<(), Refusal> {
         self.check_nominee(id)?;
         self.check(id, task)?;
         let is_busy = self.busy.contains(&(id.clone(), task.seat));
         require!(!is_busy, SeparationOfDuties, "`{id}` already has an open task for this seat.";
             cause = "other_seat", person = id);
-        Ok(())
+        Ok(lookup.step.map_or(Ok(()), |step| terms::check(lookup, &lookup.instance[step], task, id))?)
     }
 
     /// Whether someone may be brought in to decide in another's place.
-    pub fn check_substitute(&self, id: &UserId, task: &Task) -> Result<(), Refusal> {
-        self.check_newcomer(id, task)?;
+    pub fn check_substitute(&self, lookup: Lookup<'_, '_>, id: &UserId, task: &Task) -> Result<(), Refusal> {
+        self.check_newcomer(lookup, id, task)?;
+        terms::check_delegate(lookup, task, id)?;
         if task.counts() { self.check_not_elsewhere(id) } else { Ok(()) }
     }
 
     /// Otherwise each approver could hand over to the same person, and several steps would be one.
-    fn check_not_elsewhere(&self, id: &UserId) -> Result<(), Refusal> {
+    pub fn check_not_elsewhere(&self, id: &UserId) -> Result<(), Refusal> {
         self.elsewhere.get(id).map_or(Ok(()), |other| {
             let message = format!(
                 "`{id}` has a say in step `{other}`, and so cannot take someone's place in step `{}`.",
@@ -142,7 +144,9 @@ pub(super) fn seated_elsewhere<'i, 'a>(
     let is_approval = |step: StepIx| matches!(flow[step].kind, StepKind::Approve(_));
     let mut elsewhere = Vec::new();
     let visits = instance.visits.iter().chain(&instance.kept);
-    for (step, visit) in visits.filter(|(step, _)| **step != own && is_approval(own) && is_approval(**step)) {
+    for (step, visit) in
+        visits.filter(|(step, _)| step.whole() != own.whole() && is_approval(own) && is_approval(**step))
+    {
         // A kept approval comes back into force without anyone being asked.
         let tasks =
             instance.tasks_of(visit).filter(|task| task.is_live() || (task.counts() && task.was_ended_as(Cause::Kept)));
@@ -159,7 +163,7 @@ pub(super) fn require_no_other_seat(turn: &Turn<'_>) -> Result<(), Refusal> {
     let is_free = turn.instance.seated(&turn.instance[turn.step()]).is_free_for(actor, turn.task().seat);
     require!(is_free, SeparationOfDuties, "`{actor}` already acts for another seat of this step.";
         cause = "other_seat", person = actor);
-    Ok(())
+    Ok(authority::check_apart(turn.lookup(turn.step()), actor)?)
 }
 
 /// Makes a new task for each ended one, in its place. If it refuses, it has recorded nothing.

@@ -4,44 +4,60 @@ use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 
-use super::{formulas, gate, panel::Panel, people::Lookup, turn::Turn};
+use super::{
+    clock, expiry,
+    filling::{self, invalid_form, refusal},
+    formulas, gate, groups,
+    lookup::Lookup,
+    panel::Panel,
+    terms,
+    turn::Turn,
+};
 use crate::{
-    command::Command,
-    expression::Root,
+    command::{Action, Command},
+    expression::{Expression, Root},
     fields::{Fields, Object},
-    flow::{Human, Secrets, Step, StepIx, StepKind},
-    form::{Edit, Form, Invalid, is_blank, same},
+    flow::{Human, People, Secrets, Step, StepIx, StepKind},
+    form::{Edit, Form, Invalid, exact, is_blank, same},
     history::{Change, ReplacedValue},
     ids::Revision,
-    instance::{Assignment, Record, StepOutcome, Task, Visit},
+    instance::{Assignment, EarlierValue, Formula, Record, StepOutcome, Task, Visit},
     refusal::{Code, Refusal},
 };
 
 /// An edit by whoever acts on the command's task, to the fields that its step makes `editable`.
 pub(super) fn edit_for_task(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     let Some(json) = gate::content(&command.form) else { return Ok(()) };
+    require_editable(turn, json)?;
+    edit_any_field(turn, command)
+}
+
+pub(super) fn require_editable(turn: &Turn<'_>, json: &str) -> Result<(), Refusal> {
     let step = turn.task().step.filter(|_| turn.task().counts());
     let editable = step.and_then(|step| turn.flow[step].human()).map_or(&[][..], |human| &human.editable);
     // Even an unchanged value is refused: accepting it would confirm a guess at a hidden field.
-    let named: BTreeMap<String, IgnoredAny> = serde_json::from_str(json).unwrap_or_default();
-    if let Some(field) = named.keys().find(|field| !editable.contains(field)) {
+    let named: BTreeMap<String, IgnoredAny> =
+        serde_json::from_str(json.trim_start_matches('\u{feff}')).unwrap_or_default();
+    let secrets = turn.secrets_from(&turn.entry.actor);
+    if let Some(field) = named.keys().find(|field| !editable.contains(field) || secrets.has_whole_field(field)) {
         let message = format!("`{field:.128}` cannot be edited with task {}.", turn.task().id);
         return Err(Code::FieldNotEditable.because(message).at(format!("form.{field:.128}")));
     }
-    edit_any_field(turn, command)
+    Ok(())
 }
 
 /// The approvals that the edit outdates are voided when the action is over: see [`super::voiding`].
 pub(super) fn edit_any_field(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
-    let Some(json) = gate::content(&command.form) else { return Ok(()) };
-    let (form, instance) = (&turn.flow.form, &turn.instance);
-    let edit = form.edit(&instance.form, json).map_err(invalid_form)?;
+    let resubmits = command.action == Action::Resubmit;
+    let Some(json) = gate::content(&command.form).or(resubmits.then_some("{}")) else { return Ok(()) };
+    let edit = filling::edited(turn, json)?.into_edit().map_err(invalid_form)?;
     if edit.changed.is_empty() {
         return Ok(());
     }
+    turn.untouched = groups::untouched(turn, &edit.form);
+    let (form, instance) = (&turn.flow.form, &turn.instance);
     let values = edit.changed.iter().map(|field| (field.clone(), edit.form.get(field).cloned().unwrap_or_default()));
     let values = Fields::from(values.collect::<Object>());
-    form.check_references(&values, turn.directory()).map_err(invalid_form)?;
 
     let (filled_in, overwritten): (Vec<_>, Vec<_>) =
         edit.changed.iter().cloned().partition(|field| is_blank(instance.form.get(field)));
@@ -55,17 +71,39 @@ pub(super) fn edit_any_field(turn: &mut Turn<'_>, command: &Command) -> Result<(
     require_nothing_done_on(turn, &replaced)?;
     require_still_filled(turn, &edit)?;
 
-    let material = !edit.changed.iter().all(|field| form.is_minor(field));
-    turn.replaced.extend(replaced);
-    turn.record(Change::FormEdited { values, material, filled_in });
-    Ok(())
+    let outdated: Vec<_> = replaced.into_iter().flat_map(|value| outdated_by(turn, value, &edit.form)).collect();
+    let material = !outdated.is_empty() || !filled_in.iter().all(|field| form.is_minor(field));
+    // A title that the sender chose stays.
+    let title = |form| filling::title(turn.lookup(None).inputs(), form);
+    let follows = turn.flow.title.is_some() && instance.title == title(&instance.form);
+    let title = follows.then(|| title(&edit.form)).filter(|title| *title != instance.title);
+    turn.replaced.extend(outdated);
+    turn.record(Change::FormEdited { values, material, filled_in, title });
+    clock::follow_form(turn, &edit.changed)?;
+    expiry::follow_form(turn)
+}
+
+/// The revisions whose approvals a replaced value takes with it: under `minor: lowered`, only those that had less.
+fn outdated_by(turn: &Turn<'_>, replaced: ReplacedValue, form: &Fields) -> Vec<ReplacedValue> {
+    let (instance, field) = (&turn.instance, &replaced.field);
+    let is_lowered = turn.flow.form.fields.get(field).is_some_and(|field| field.minor_if_lowered);
+    let Some(new) = form.get(field).filter(|_| is_lowered).and_then(|new| exact(&new.to_string())) else {
+        return vec![replaced];
+    };
+    let earlier = instance.earlier_values.iter().filter(|it| it.field == *field).cloned();
+    let lower =
+        earlier.chain(instance.as_earlier_value(field)).filter(|it| exact(&it.number).is_none_or(|it| it < new));
+    lower.map(|EarlierValue { field, since, until, .. }| ReplacedValue { field, since, until }).collect()
 }
 
 fn require_same_route(turn: &Turn<'_>, edit: &Edit, replaced: &[ReplacedValue]) -> Result<(), Refusal> {
-    let editor = turn.directory().user(&turn.entry.actor);
-    let secrets = editor.and_then(|editor| turn.instance.access(turn.flow, editor)).unwrap_or_default();
+    let secrets = turn.secrets_from(&turn.entry.actor);
     for (step, visit) in &turn.instance.visits {
-        if would_change(turn, *step, visit, edit, &secrets) || outdates_a_verdict(turn, *step, visit, replaced) {
+        if would_change(turn, *step, visit, edit, &secrets)
+            || groups::would_differ(turn, *step, &edit.form)
+            || outgrows_a_yes(turn, *step, visit, edit)
+            || outdates_a_verdict(turn, *step, visit, replaced)
+        {
             let message = format!(
                 "This edit could change what step `{}` has already decided. Return the request to its initiator instead.",
                 turn.flow[*step].id
@@ -124,33 +162,65 @@ pub(super) fn field_required(step: &Step, field: &str) -> Refusal {
 /// Only a finished task records its revision. Any other is taken to have seen the form as it is.
 fn saw_any(turn: &Turn<'_>, task: Option<&Task>, replaced: &[ReplacedValue]) -> bool {
     let revision = task.and_then(|task| task.decision.as_ref()).map_or(turn.instance.form_revision, |it| it.revision);
-    replaced.iter().any(|value| value.was_in(revision))
+    let is_spared = |field| task.and_then(|task| task.step).is_some_and(|step| groups::is_spared(turn, step, field));
+    replaced.iter().any(|value| value.was_in(revision) && !is_spared(&value.field))
 }
 
 /// Whether a condition, `compute` or approver rule that a visit applied has another result on the edited form.
 /// One that also read something hidden from the editor always counts, or trying values would find it by halving.
 fn would_change(turn: &Turn<'_>, step: StepIx, visit: &Visit, edit: &Edit, secrets: &Secrets<'_>) -> bool {
-    let is_changed = |field: &str| edit.changed.iter().any(|changed| changed == field);
     let (before, definition) = (turn.lookup(step), &turn.flow[step]);
     let after = Lookup { form: &edit.form, ..before };
+    let is_touched = |expression: &Expression| reads_any(turn, step, expression, &edit.changed);
     visit.records.iter().any(|record| match record {
+        // It follows the form, and decides nothing.
+        Record::Evaluated { formula: Formula::Due, .. } => false,
         Record::Evaluated { formula, read, result } => formula.of(definition).is_some_and(|expression| {
-            expression.reads().iter().any(|name| name.root == Root::Form && is_changed(&name.key))
-                && (secrets.is_read_by(expression)
-                    || !formulas::still_holds(turn.budget, expression, read, result, &edit.form))
+            is_touched(expression) && (secrets.is_read_by(expression) || !after.still_holds(expression, read, result))
         }),
         Record::Found { list, entry, .. } => definition.human().is_some_and(|human| {
             let mut rules = list.of(definition).get(*entry).into_iter().chain(&human.exclude);
             // The directory may have changed since, so that both forms now find someone who was not asked.
             let finds_those_asked = || {
                 let panel = Panel::to_ask(after, definition, human);
-                panel.is_ok_and(|panel| panel.people.iter().eq(visit.found()))
+                panel
+                    .is_ok_and(|panel| panel.people.iter().eq(visit.found()) && panel.qualified().eq(visit.qualified()))
             };
-            rules.any(|rule| {
-                rule.field().is_some_and(is_changed) && (before.find(rule) != after.find(rule) || !finds_those_asked())
-            })
+            let names_others = |rule: &People| {
+                let field = rule.subject().and_then(|subject| subject.field());
+                let is_changed =
+                    |field| edit.changed.iter().any(|it| it == field) && !is_others_rows(turn, step, field);
+                let condition = rule.condition().filter(|condition| is_touched(condition));
+                (field.is_some_and(is_changed) || condition.is_some())
+                    && (condition.is_some_and(|condition| secrets.is_read_by(condition))
+                        || before.find(rule) != after.find(rule)
+                        || !finds_those_asked())
+            };
+            rules.any(names_others)
         }),
     })
+}
+
+/// Whether one of a step's expressions reads a changed field, or rows of its group that have changed.
+pub(super) fn reads_any(turn: &Turn<'_>, step: StepIx, expression: &Expression, changed: &[String]) -> bool {
+    let reads_own_rows = step.is_group() && expression.keys(Root::Group).any(|key| key == "rows");
+    (reads_own_rows && !turn.untouched.contains(&step))
+        || expression.keys(Root::Form).any(|field| changed.iter().any(|changed| changed == field))
+}
+
+fn is_others_rows(turn: &Turn<'_>, step: StepIx, field: &str) -> bool {
+    turn.untouched.contains(&step) && turn.flow[step].per().is_some_and(|per| per.table == field)
+}
+
+/// Whether someone's standing yes would be beyond their limit. They may hold the seat in the place of someone with more.
+fn outgrows_a_yes(turn: &Turn<'_>, step: StepIx, visit: &Visit, edit: &Edit) -> bool {
+    let mut conditions = turn.flow[step].human().into_iter().flat_map(Human::people).filter_map(People::condition);
+    let after = Lookup { form: &edit.form, ..turn.lookup(step) };
+    conditions.any(|condition| reads_any(turn, step, condition, &edit.changed))
+        && turn.instance.tasks_of(visit).filter(|task| task.standing_decision().is_some()).any(|task| {
+            let person = turn.instance.first_decider(task).filter(|_| task.decider().is_none()).or(task.own_decider());
+            person.is_some_and(|person| terms::check(after, visit, task, person).is_err())
+        })
 }
 
 /// Variables from an admin, who may pass any that the flow knows.
@@ -198,17 +268,6 @@ pub(super) fn set_variables(
     formulas::require_room(turn, &values)?;
     turn.record(Change::VariablesSet(Assignment { step, values }));
     Ok(())
-}
-
-pub(super) fn invalid_form(invalid: Invalid) -> Refusal {
-    refusal(Code::InvalidForm, "form", invalid)
-}
-
-fn refusal(code: Code, root: &str, invalid: Invalid) -> Refusal {
-    let code = if invalid.is_over_limit() { Code::LimitExceeded } else { code };
-    let field = |path: &str| if path.is_empty() { root.into() } else { format!("{root}.{path}") };
-    let refusal = code.because(&invalid.message).at(field(invalid.path()));
-    invalid.faults.iter().fold(refusal, |refusal, (path, flaw)| refusal.with(field(path), flaw))
 }
 
 impl Turn<'_> {

@@ -1,13 +1,14 @@
 //! Evaluating a step's expressions, and leaving a record of each.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::RefCell};
 
 use serde_json::Value;
 
-use super::turn::Turn;
+use super::{lookup::Lookup, turn::Turn};
 use crate::{
-    budget::{Budget, cost},
+    budget::cost,
     command::check_count,
+    directory::User,
     expression::{Expression, Failure, Name, Root},
     fields::{Fields, Object},
     flow::StepIx,
@@ -20,23 +21,91 @@ use crate::{
 /// A longer form value is left out of a record, or a large table would be stored again for each rule that reads it.
 const RECORDED_BYTES: usize = 256;
 
+/// What evaluations read, for a decision record. It has nothing of an `approver`, since each is another.
+#[derive(Default)]
+pub(super) struct Reads(RefCell<Object>);
+
+impl Reads {
+    pub fn note(&self, name: String, value: Value) {
+        self.0.borrow_mut().insert(name, value);
+    }
+
+    /// Adds all that an expression may read. The cells of lookup tables are noted as they are read.
+    pub fn note_names(&self, lookup: Lookup<'_, '_>, expression: &Expression) {
+        let too_long = || format!("(see revision {})", lookup.instance.form_revision).into();
+        for name in expression.reads() {
+            let value = match name.root {
+                Root::Approver | Root::Tables => continue,
+                Root::Form if lookup.form.bytes_of(&name.key) > RECORDED_BYTES => too_long(),
+                Root::Group if name.key == "rows" => too_long(),
+                _ => lookup.value_of(name, None).unwrap_or_default().into_owned(),
+            };
+            self.note(name.to_string(), value);
+        }
+    }
+
+    pub fn into_fields(self) -> Fields {
+        self.0.into_inner().into()
+    }
+}
+
+impl Lookup<'_, '_> {
+    pub fn evaluate(&self, expression: &Expression, approver: Option<&User>, reads: &Reads) -> Result<Value, Failure> {
+        expression.evaluate(self.budget, |name| {
+            let value = self.value_of(name, approver);
+            if name.root == Root::Tables {
+                reads.note(name.to_string(), value.as_deref().cloned().unwrap_or_default());
+            }
+            value
+        })
+    }
+
+    /// Whether a recorded evaluation has the same result on this form, all else being as it was then.
+    pub fn still_holds(&self, expression: &Expression, read: &Fields, result: &str) -> bool {
+        let value_of = |name: &Name| match name.root {
+            Root::Form | Root::Group => self.value_of(name, None),
+            _ => read.get(&name.to_string()).map(Cow::Borrowed),
+        };
+        let value = expression.evaluate(self.budget, value_of);
+        value.is_ok_and(|value| serde_json::to_string(&value).is_ok_and(|text| text == result))
+    }
+
+    pub fn failed(&self, expression: &Expression, failure: &Failure) -> Refusal {
+        let cause = format!("cannot evaluate `{}`: {failure}", expression.source());
+        let Some(step) = self.step.map(|step| &self.flow[step].id) else {
+            return Code::ExpressionFailed.because(format!("The flow {cause}"));
+        };
+        Code::ExpressionFailed.because(format!("Step `{step}` {cause}")).with("step", step)
+    }
+}
+
 /// `None` if the step has no such condition.
 pub(super) fn test(turn: &mut Turn<'_>, step: StepIx, formula: Formula) -> Result<Option<bool>, Refusal> {
-    let Some(condition) = formula.of(&turn.flow[step]) else { return Ok(None) };
-    let result = condition
-        .test(turn.budget, |name| value_of(turn, name))
-        .map_err(|failure| failed(turn, step, condition, &failure))?;
-    record(turn, step, formula, condition, result.to_string())?;
+    apply(turn, step, formula, |value| value.as_bool().ok_or(Failure::NotBoolean))
+}
+
+/// Evaluates and records one of a step's expressions, if it has that one. `read` makes sense of the result.
+pub(super) fn apply<T>(
+    turn: &mut Turn<'_>,
+    step: StepIx,
+    formula: Formula,
+    read: impl FnOnce(&Value) -> Result<T, Failure>,
+) -> Result<Option<T>, Refusal> {
+    let Some(expression) = formula.of(&turn.flow[step]) else { return Ok(None) };
+    let (lookup, reads) = (turn.lookup(step), Reads::default());
+    let evaluated = lookup.evaluate(expression, None, &reads).and_then(|value| Ok((read(&value)?, value)));
+    let (result, value) = evaluated.map_err(|failure| lookup.failed(expression, &failure))?;
+    record(turn, step, formula, reads, value.to_string())?;
     Ok(Some(result))
 }
 
 pub(super) fn compute(turn: &mut Turn<'_>, step: StepIx, set: &[(String, Expression)]) -> Result<(), Refusal> {
     for (entry, (variable, expression)) in set.iter().enumerate() {
-        let value = expression.evaluate(turn.budget, |name| value_of(turn, name));
-        let value = value.map_err(|failure| failed(turn, step, expression, &failure))?;
+        let (lookup, reads) = (turn.lookup(step), Reads::default());
+        let value = lookup.evaluate(expression, None, &reads).map_err(|failure| lookup.failed(expression, &failure))?;
         let values = Fields::from(Object::from_iter([(variable.clone(), value.clone())]));
         require_room(turn, &values)?;
-        record(turn, step, Formula::Set { entry }, expression, value.to_string())?;
+        record(turn, step, Formula::Set { entry }, reads, value.to_string())?;
         turn.record(Change::VariablesSet(Assignment { step: Some(step), values }));
     }
     Ok(())
@@ -48,60 +117,16 @@ pub(super) fn require_room(turn: &Turn<'_>, more: &Fields) -> Result<(), Refusal
     check_count("variables", held + more.text().len(), limits::FORM_BYTES, "bytes")
 }
 
-/// Whether a recorded evaluation has the same result on another form, all else being as it was then.
-pub(super) fn still_holds(
-    budget: &Budget,
-    expression: &Expression,
-    read: &Fields,
-    result: &str,
-    form: &Fields,
-) -> bool {
-    let value_of = |name: &Name| match name.root {
-        Root::Form => form.get(&name.key),
-        Root::Variables | Root::Returned | Root::Initiator => read.get(&name.to_string()),
-    };
-    expression
-        .evaluate(budget, value_of)
-        .is_ok_and(|value| serde_json::to_string(&value).is_ok_and(|text| text == result))
-}
-
-fn value_of<'t>(turn: &'t Turn<'_>, name: &Name) -> Option<Cow<'t, Value>> {
-    let instance = &turn.instance;
-    let initiator = || turn.directory().user(&instance.initiator);
-    Some(Cow::Owned(match (name.root, name.key.as_str()) {
-        (Root::Form, field) => return instance.form.get(field).map(Cow::Borrowed),
-        (Root::Variables, variable) => return instance.variable(variable).map(Cow::Borrowed),
-        (Root::Returned, "by") => instance.returned.as_ref()?.by.as_str().into(),
-        (Root::Returned, "reason") => instance.returned.as_ref()?.reason.as_deref()?.into(),
-        (Root::Initiator, "id") => instance.initiator.as_str().into(),
-        (Root::Initiator, "department") => initiator()?.department.as_deref()?.into(),
-        (Root::Initiator, "roles") => initiator()?.roles.iter().map(|role| role.as_str()).collect(),
-        (Root::Initiator, "attributes") => initiator()?.attributes.to_object().into(),
-        (Root::Returned | Root::Initiator, _) => return None,
-    }))
-}
-
-fn record(
+pub(super) fn record(
     turn: &mut Turn<'_>,
     step: StepIx,
     formula: Formula,
-    expression: &Expression,
+    reads: Reads,
     result: String,
 ) -> Result<(), Refusal> {
-    let recorded = |name: &Name| {
-        if name.root == Root::Form && turn.instance.form.bytes_of(&name.key) > RECORDED_BYTES {
-            return format!("(see revision {})", turn.instance.form_revision).into();
-        }
-        value_of(turn, name).unwrap_or_default().into_owned()
-    };
-    let read: Object = expression.reads().iter().map(|name| (name.to_string(), recorded(name))).collect();
-    let record = Record::Evaluated { formula, read: read.into(), result };
+    formula.of(&turn.flow[step]).into_iter().for_each(|expression| reads.note_names(turn.lookup(step), expression));
+    let record = Record::Evaluated { formula, read: reads.into_fields(), result };
     turn.budget.spend(cost::RECORD + record.size() * cost::BYTE)?;
     turn.record(Change::RuleApplied { step, record });
     Ok(())
-}
-
-fn failed(turn: &Turn<'_>, step: StepIx, expression: &Expression, failure: &Failure) -> Refusal {
-    let (step, source) = (&turn.flow[step].id, expression.source());
-    Code::ExpressionFailed.because(format!("Step `{step}` cannot evaluate `{source}`: {failure}")).with("step", step)
 }

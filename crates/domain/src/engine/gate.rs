@@ -2,7 +2,7 @@
 //!
 //! Checks come in one order: it exists, the actor is allowed, the statuses are right. The action checks the rest.
 
-use super::{Facts, authority, people::Lookup, story::with_story};
+use super::{Facts, Lapse, authority, lookup::Lookup, story::with_story};
 use crate::{
     command::{Action, Command},
     directory::{Directory, Permission, User},
@@ -33,6 +33,7 @@ fn who(action: Action) -> &'static [Right] {
         Comment => &[Initiator, Participant, Auditor, Admin],
         AdminApprove | AdminReject | AdminTerminate | AdminReassign | AdminResume | AdminSuspend | AdminRetry
         | Cancel | Jump => &[Admin],
+        Expire => &[Right::Timer],
         Submit | Unknown => &[],
     }
 }
@@ -63,7 +64,7 @@ fn needs(action: Action, right: Right) -> Option<Needs> {
         Cancel => open(&[Approval, Advice, Work, Service]),
         Remind => open(&[Approval, Advice, Work, Service, TaskType::Resubmit]),
         Submit | Withdraw | Comment | Jump | AdminTerminate | AdminResume | AdminSuspend | AdminRetry | Recheck
-        | Unknown => {
+        | Expire | Unknown => {
             return None;
         }
     })
@@ -89,10 +90,10 @@ impl Action {
     pub fn needs_reason(self) -> bool {
         matches!(who(self), [Admin] | [Auto]) || self == Self::Fail
     }
-}
 
-pub(super) fn names_a_task(action: Action) -> bool {
-    needs(action, Holder).is_some()
+    pub fn names_a_task(self) -> bool {
+        needs(self, Holder).is_some()
+    }
 }
 
 /// Refuses what the action would ignore: an edit that is dropped in silence looks like one that was made.
@@ -122,11 +123,11 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
     // A candidate who lost the race for a task may no longer read the instance, but should hear who won.
     let knows_of_it = named.is_some_and(|task| task.was_offered && task.candidates.contains(&actor.id))
         || actor.is_system()
-        || instance.access(facts.flow_of(instance), actor).is_some();
+        || instance.may_be_read_by(actor);
     if !knows_of_it {
         return Err(not_found(&command.instance_id));
     }
-    let task = names_a_task(action).then(|| named_task(instance, command)).transpose()?;
+    let task = action.names_a_task().then(|| named_task(instance, command)).transpose()?;
 
     let right = who(action).iter().copied().find(|right| has_right(*right, actor, instance, task));
     let right = right.ok_or_else(|| not_allowed(action, actor, task, &facts.catalog.directory))?;
@@ -177,10 +178,23 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
                 .last()
         };
         let task = if right == Adder { own().unwrap_or(task) } else { task };
-        authority::check(Lookup::new(facts, instance, step), visit, task, &actor.id)?;
+        match authority::check(Lookup::new(facts, instance, step), visit, task, &actor.id) {
+            // They can still say no, or pass it to someone who may say yes.
+            Err(Lapse::Unqualified(_) | Lapse::NoDelegate(_))
+                if matches!(action, Action::Reject | Action::Return | Action::Delegate | Action::Escalate) => {}
+            checked => checked?,
+        }
     }
 
-    if (action.needs_reason() || right == Admin) && command.reason().is_none() {
+    let step = task.filter(|task| task.counts()).and_then(|task| task.step).map(|step| &facts.flow_of(instance)[step]);
+    let human = step.and_then(|step| step.human());
+    if let Some(step) = step.filter(|_| human.is_some_and(|human| human.forbid.contains(&action))) {
+        let refusal = Code::NotAllowed.because(format!("Step `{}` forbids {action}.", step.id));
+        return Err(refusal.with("cause", "forbidden").with("step", &step.id));
+    }
+    let needs_reason =
+        action.needs_reason() || right == Admin || human.is_some_and(|human| human.needs_comment.contains(&action));
+    if needs_reason && command.reason().is_none() {
         return Err(Code::ReasonRequired.because(format!("{action} needs a `comment` that says why.")).at("comment"));
     }
     if let Some(seen) = command.form_revision.filter(|seen| *seen != instance.form_revision) {
@@ -190,18 +204,20 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
     Ok(right)
 }
 
-pub(super) fn admit_timer(instance: &Instance, command: &Command, now: Time) -> Result<TaskId, Refusal> {
+/// Gives the timer's task, unless it is the instance's own.
+pub(super) fn admit_timer(instance: &Instance, command: &Command, now: Time) -> Result<Option<TaskId>, Refusal> {
     let Some(id) = command.timer_id else {
         return Err(Code::NotAllowed.because("The timer actor can only fire a timer, named by `timer_id`."));
     };
     check_fields(command)?;
-    let task = named_task(instance, command)?;
-    let timer = task.timers().find(|timer| timer.timer_id == id && timer.action == command.action);
-    let timer = timer.ok_or_else(|| {
-        Code::StaleTimer.because(format!("Task {} has no running {} timer {id}.", task.id, command.action))
+    let task = (command.action != Action::Expire).then(|| named_task(instance, command)).transpose()?;
+    let mut timers = task.into_iter().flat_map(Task::timers).chain(instance.expiry);
+    let timer = timers.find(|timer| timer.timer_id == id && timer.action == command.action).ok_or_else(|| {
+        let owner = task.map_or("The request".into(), |task| format!("Task {}", task.id));
+        Code::StaleTimer.because(format!("{owner} has no running {} timer {id}.", command.action))
     })?;
     require!(timer.at <= now, EarlyTimer, "Timer {id} is not due until {}.", timer.at);
-    Ok(task.id)
+    Ok(task.map(|task| task.id))
 }
 
 /// The same words for an instance that is missing and for one that the actor may not know of.
@@ -243,7 +259,7 @@ fn has_right(right: Right, actor: &User, instance: &Instance, task: Option<&Task
         }),
         Decider => task.is_some_and(|task| task.own_decider() == me),
         Adder => task.is_some_and(|task| task.added_by.as_ref() == me),
-        Participant => instance.steps_involving(&actor.id).next().is_some(),
+        Participant => instance.parts_of(&actor.id).next().is_some(),
         Auditor => actor.has(Permission::Audit),
         System => actor.has(Permission::System),
         Auto => actor.has(Permission::Auto),

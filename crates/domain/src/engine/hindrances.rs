@@ -5,7 +5,7 @@ use super::{
     authority::{self, Lapse},
     away::{self, Unapplied},
     duties::Duties,
-    people::Lookup,
+    lookup::Lookup,
 };
 use crate::{
     ids::{TaskId, UserId},

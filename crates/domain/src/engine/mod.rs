@@ -3,6 +3,7 @@
 //! A command passes the [`gate`], its action records what the actor did, and then [`walk`] takes the flow as far as
 //! it will go. No action moves the flow itself, so none can leave it half-way.
 
+mod access;
 mod actions;
 mod authority;
 mod away;
@@ -10,10 +11,14 @@ mod clock;
 mod dispatch;
 mod duties;
 mod edit;
+mod expiry;
+mod filling;
 mod formulas;
 mod freeze;
 mod gate;
+mod groups;
 mod hindrances;
+mod lookup;
 mod options;
 mod panel;
 mod people;
@@ -22,14 +27,17 @@ mod preview;
 mod rota;
 mod staffing;
 mod story;
+mod terms;
 mod turn;
 mod undo;
 mod voiding;
 mod walk;
 
+pub use access::access;
 pub use actions::return_targets;
 pub use authority::Lapse;
 pub use away::Unapplied;
+pub use filling::{try_edit, try_form};
 pub use gate::not_found;
 pub use hindrances::{LeftWaiting, Stuck, left_waiting, stuck_tasks};
 pub use options::options;
@@ -164,6 +172,7 @@ fn actor<'a>(command: &Command, facts: &Facts<'a>) -> Result<&'a User, Refusal> 
 }
 
 fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'_>) -> Result<Decided, Refusal> {
+    expiry::require_in_time(instance, command.action, facts.now)?;
     let mut turn = Turn::new(instance.clone(), command, right, facts);
     actions::act(&mut turn, command)?;
     // A request that is too large already can still be decided and ended.
@@ -188,6 +197,7 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
         "The request would have more than {} tasks, which is the limit.",
         limits::TASKS
     );
+    expiry::end_if_too_late(&mut turn);
     turn.announce_waiting_tasks();
     freeze::freeze_if_stalled(&mut turn);
     Ok(turn.into_decided())
@@ -205,6 +215,7 @@ fn fire_timer(instance: &Instance, command: &Command, facts: &Facts<'_>) -> Resu
     let task = gate::admit_timer(instance, command, facts.now)?;
     // Refusing a due timer would have the reminder service send it for ever.
     perform(instance, command, Right::Timer, facts).or_else(|impossible| {
+        let Some(task) = task else { return Err(impossible) };
         let mut turn = Turn::new(instance.clone(), command, Right::Timer, facts);
         turn.entry.comment = Some(impossible.message);
         turn.record(Change::TimerLapsed(task));

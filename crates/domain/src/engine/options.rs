@@ -2,7 +2,7 @@
 
 use strum::IntoEnumIterator;
 
-use super::{Facts, admits, decide, gate, return_targets};
+use super::{Facts, admits, decide, return_targets};
 use crate::{
     command::{Action, Command},
     directory::{Permission, User},
@@ -27,7 +27,7 @@ pub fn options(instance: &Instance, actor: &User, facts: &Facts<'_>) -> Vec<(Act
     (command.tenant, command.comment) = (instance.tenant.clone(), Some("trial".into()));
     let mut options = Vec::new();
     for task in [None].into_iter().chain(tasks.map(|task| Some(task.id))) {
-        for action in Action::iter().filter(|action| gate::names_a_task(*action) == task.is_some()) {
+        for action in Action::iter().filter(|action| action.names_a_task() == task.is_some()) {
             (command.action, command.task_id) = (action, task);
             if admits(instance, &command, facts).is_ok() {
                 options.push((action, task));

@@ -4,42 +4,31 @@ use std::{borrow::Cow, collections::HashSet};
 
 use serde_json::Value;
 
-use super::{Facts, turn::Turn};
+use super::{formulas::Reads, lookup::Lookup};
 use crate::{
-    budget::{Budget, Spent, cost},
-    directory::{Directory, User},
-    fields::{Fields, Object},
-    flow::{Flow, People, StepIx, StepKind},
+    budget::cost,
+    directory::User,
+    expression::{Expression, Failure},
+    fields::Fields,
+    flow::{Keep, People, Subject},
     form::{FieldType, exact, is_blank},
     ids::{RoleId, UserId},
-    instance::Instance,
-    time::Time,
+    refusal::Refusal,
 };
 
-/// What rules are looked up in. The form is apart from the instance so that an edit can be tried out.
-#[derive(Clone, Copy)]
-pub(super) struct Lookup<'i, 'a> {
-    pub flow: &'a Flow,
-    pub directory: &'a Directory,
-    pub budget: &'a Budget,
-    pub now: Time,
-    pub instance: &'i Instance,
-    pub form: &'i Fields,
-    /// Whether a `department_head` rule that finds the initiator goes one level up.
-    pub passes_initiator: bool,
-}
-
-/// People to test for, without listing a role that may hold the whole company.
-pub(super) struct Group<'a> {
+/// The people that a step excludes, without listing a role that may hold the whole company.
+pub(super) struct Excluded<'a> {
     roles: HashSet<&'a RoleId>,
     users: HashSet<&'a UserId>,
-    /// The budget ran out before they were all found. Groups say who is excluded, so it then holds everyone.
-    is_unknown: bool,
+    /// Why they could not all be found. Everyone then counts as excluded.
+    pub failure: Option<Refusal>,
 }
 
-impl Group<'_> {
+impl Excluded<'_> {
     pub fn contains(&self, user: &User) -> bool {
-        self.is_unknown || self.users.contains(&user.id) || user.roles.iter().any(|role| self.roles.contains(role))
+        self.failure.is_some()
+            || self.users.contains(&user.id)
+            || user.roles.iter().any(|role| self.roles.contains(role))
     }
 }
 
@@ -47,10 +36,14 @@ impl Group<'_> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Post<'a> {
     Held(&'a User),
+    /// By someone who meets the entry's condition.
+    Qualified(&'a User),
     /// The directory has nobody there: no manager, no head, no holder of the role.
     Vacant,
     /// Somebody is named who has left or never existed.
     Missing,
+    /// A chain of managers ends, and none of them has qualified.
+    Unmet,
 }
 
 impl<'a> Post<'a> {
@@ -59,142 +52,200 @@ impl<'a> Post<'a> {
     }
 
     pub fn holder(self) -> Option<&'a User> {
-        let Self::Held(user) = self else { return None };
+        let (Self::Held(user) | Self::Qualified(user)) = self else { return None };
         Some(user)
     }
 }
 
-impl<'a> Turn<'a> {
-    pub(super) fn lookup(&self, step: StepIx) -> Lookup<'_, 'a> {
-        Lookup::of(self.flow, self.directory(), self.budget, self.entry.at, &self.instance, step)
-    }
+/// Where a manager, head or `in` rule starts from.
+#[derive(Clone)]
+enum Start<'i> {
+    Person(Cow<'i, str>),
+    Department(Cow<'i, str>),
+    /// An ID that could be either, or a value that is no ID.
+    Unclear,
 }
 
 impl<'i, 'a> Lookup<'i, 'a> {
-    /// For the rules of one step.
-    pub fn new(facts: &'a Facts<'_>, instance: &'i Instance, step: StepIx) -> Self {
-        Self::of(facts.flow_of(instance), &facts.catalog.directory, &facts.budget, facts.now, instance, step)
-    }
-
-    fn of(
-        flow: &'a Flow,
-        directory: &'a Directory,
-        budget: &'a Budget,
-        now: Time,
-        instance: &'i Instance,
-        step: StepIx,
-    ) -> Self {
-        let passes_initiator = matches!(flow[step].kind, StepKind::Approve(_));
-        Self { flow, directory, budget, now, instance, form: &instance.form, passes_initiator }
-    }
-
     /// The posts that one entry names, in order. Only an empty field names none.
-    pub fn find(&self, people: &People) -> Result<Vec<Post<'a>>, Spent> {
-        self.budget.spend(cost::LOOKUP)?;
-        let posts = self.posts(people);
-        self.budget.spend(posts.len() * cost::LOOKUP)?;
-        Ok(posts)
+    pub fn find(&self, people: &People) -> Result<Vec<Post<'a>>, Refusal> {
+        self.find_among(people, &|_| true, &Reads::default())
     }
 
-    /// Not all of them, if the budget runs out.
-    fn posts(&self, people: &People) -> Vec<Post<'a>> {
-        let directory = self.directory;
-        let posts = match people {
-            People::User(id) => vec![Post::of(directory.user(id))],
-            People::Initiator => vec![Post::of(directory.user(&self.instance.initiator))],
-            People::Field(field) => return self.named_in(self.form.get(field)),
-            People::Variable(name) => self.named_in(self.instance.variable(name)),
-            People::Role { role, within: None } => {
-                directory.members(role).filter(|user| user.active).map(Post::Held).collect()
-            }
-            People::Role { role, within } => self.each(within, |start| self.nearest_members(role, start)),
-            People::Manager { level, of } => self.each(of, |start| self.managers(start).nth(level - 1)),
-            People::Managers { levels, of } => self.each(of, |start| self.managers(start).take(*levels)),
-            People::DepartmentHead { level, of } => self.each(of, |start| self.head(start, *level)),
+    /// The same, where nobody qualifies unless they `may_sit`. A chain of managers must go on past someone whom the
+    /// step will leave out, or those below would decide alone.
+    pub fn find_among(
+        &self,
+        people: &People,
+        may_sit: &dyn Fn(&User) -> bool,
+        reads: &Reads,
+    ) -> Result<Vec<Post<'a>>, Refusal> {
+        self.budget.spend(cost::LOOKUP)?;
+        let narrow = |posts: Vec<Post<'a>>| {
+            self.budget.spend(posts.len() * cost::LOOKUP)?;
+            let People::Qualified { condition, keep, .. } = people else { return Ok(posts) };
+            narrowed(posts, *keep, |user| Ok(may_sit(user) && self.qualifies(user, condition, reads)?))
         };
-        if posts.is_empty() { vec![Post::Vacant] } else { posts }
+        let directory = self.directory;
+        let posts = match people.base() {
+            People::User(id) => narrow(vec![Post::of(directory.user(id))])?,
+            People::Named(Subject::Initiator) => narrow(vec![Post::of(directory.user(&self.instance.initiator))])?,
+            People::Named(subject) => match self.named_in(subject) {
+                nobody if nobody.is_empty() && subject.field().is_some() => return Ok(nobody),
+                named => narrow(named)?,
+            },
+            People::Role { role, within: None } => {
+                narrow(directory.members(role).filter(|user| user.active).map(Post::Held).collect())?
+            }
+            People::Role { role, within: Some(of) } => self.each(of, narrow, |it| self.nearest_members(role, it))?,
+            People::Manager { level, of } => self.each(of, narrow, |start| self.managers(start).nth(level - 1))?,
+            People::Managers { levels, of } => {
+                self.each(of, narrow, |start| self.managers(start).take(levels.unwrap_or(usize::MAX)))?
+            }
+            People::DepartmentHead { level, of } => self.each(of, narrow, |start| self.head(start, *level))?,
+            People::Qualified { .. } => unreachable!("an entry has one condition"),
+        };
+        let posts = if posts.is_empty() { narrow(posts)? } else { posts };
+        Ok(if posts.is_empty() { vec![Post::Vacant] } else { posts })
+    }
+
+    /// Someone who lacks an attribute that the condition reads does not qualify. Any other error is one.
+    pub fn qualifies(&self, user: &User, condition: &Expression, reads: &Reads) -> Result<bool, Refusal> {
+        match self.evaluate(condition, Some(user), reads).and_then(|it| it.as_bool().ok_or(Failure::NotBoolean)) {
+            Err(Failure::Absent(path)) if path.starts_with("approver.") => Ok(false),
+            result => result.map_err(|failure| self.failed(condition, &failure)),
+        }
+    }
+
+    /// Whether a list has someone in it. An entry that cannot be looked up has nobody.
+    pub fn names(&self, list: &[People], user: &User) -> bool {
+        list.iter().any(|people| match (people.base(), people.condition()) {
+            (People::Role { role, within: None }, condition) => {
+                let meets = |condition| self.qualifies(user, condition, &Reads::default()) == Ok(true);
+                user.roles.contains(role) && condition.is_none_or(meets)
+            }
+            _ => {
+                self.find(people).is_ok_and(|posts| posts.iter().flat_map(|it| it.holder()).any(|it| it.id == user.id))
+            }
+        })
     }
 
     /// Whether someone has a role, in a department that the entry could reach if it has `in`.
-    pub fn has_role(&self, user: &User, role: &RoleId, within: &Option<String>) -> bool {
-        let serves = |start| self.departments_from(start).any(|id| Some(id) == user.department.as_deref());
-        user.roles.contains(role) && (within.is_none() || self.starts(within).into_iter().any(serves))
+    pub fn has_role(&self, user: &User, role: &RoleId, within: Option<&Subject>) -> bool {
+        let serves = |start: &Start<'_>| self.departments_from(start).any(|id| Some(id) == user.department.as_deref());
+        user.roles.contains(role) && within.is_none_or(|within| self.starts(within).iter().any(serves))
     }
 
     /// The usual case of [`Lookup::has_role`], judged from what the entry `read`, so that a yes need not parse the form.
-    pub fn has_role_where_named(&self, user: &User, role: &RoleId, within: &Option<String>, read: &Fields) -> bool {
+    pub fn has_role_where_named(&self, user: &User, role: &RoleId, within: Option<&Subject>, read: &Fields) -> bool {
         let Some(own) = user.department.as_deref().filter(|_| user.roles.contains(role)) else { return false };
-        within.as_ref().is_some_and(|field| self.holds_department(field))
-            && read.names().any(|name| read.get(name).is_some_and(|named| named == own))
+        let Some(field @ Subject::Field(_)) = within else { return false };
+        self.kind(field) == Some(FieldType::Department)
+            && read.get(&field.to_string()).is_some_and(|named| named == own)
     }
 
-    fn holds_department(&self, field: &str) -> bool {
-        self.flow.form.fields.get(field).is_some_and(|field| field.kind == FieldType::Department)
+    pub fn excluded(&self, list: &'a [People]) -> Excluded<'a> {
+        let mut excluded = Excluded { roles: HashSet::new(), users: HashSet::new(), failure: None };
+        for people in list {
+            if let People::Role { role, within: None } = people {
+                excluded.roles.insert(role);
+                continue;
+            }
+            match self.find(people) {
+                Ok(posts) => excluded.users.extend(posts.into_iter().filter_map(Post::holder).map(|user| &user.id)),
+                Err(failure) => excluded.failure = Some(failure),
+            }
+        }
+        excluded
+    }
+
+    /// Adds what an entry reads to the `reads` of its decision record.
+    pub fn note_reading(&self, people: &People, reads: &Reads) {
+        people.condition().into_iter().for_each(|condition| reads.note_names(*self, condition));
+        let Some(subject) = people.subject() else { return };
+        let value = match subject {
+            Subject::Initiator => return,
+            Subject::Field(field) => self.form.get(field).cloned().into(),
+            Subject::Variable(name) => self.instance.variable(name).cloned().into(),
+            Subject::Column { .. } | Subject::Group => self.ids(subject).into_iter().map(Value::from).collect(),
+        };
+        reads.note(subject.to_string(), value);
     }
 
     /// A system's account counts as missing, or whoever fills in the form could have a connector approve it.
-    fn named_in(&self, value: Option<&Value>) -> Vec<Post<'a>> {
-        let post = |value| Post::of(id(value).and_then(|id| self.directory.user(&id)).filter(|user| !user.is_system()));
-        items(value).into_iter().map(post).collect()
+    fn named_in(&self, subject: &Subject) -> Vec<Post<'a>> {
+        let post = |id: Option<Cow<'_, str>>| id.and_then(|id| self.directory.user(&id)).filter(|it| !it.is_system());
+        self.ids(subject).into_iter().map(post).map(Post::of).collect()
     }
 
-    pub fn group(&self, list: &'a [People]) -> Group<'a> {
-        let mut group = Group { roles: HashSet::new(), users: HashSet::new(), is_unknown: false };
-        for people in list {
-            if let People::Role { role, within: None } = people {
-                group.roles.insert(role);
-            } else if let Ok(posts) = self.find(people) {
-                group.users.extend(posts.into_iter().filter_map(Post::holder).map(|user| &user.id));
-            } else {
-                group.is_unknown = true;
+    /// Each once, with `None` for a value that is no ID.
+    fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
+        let values = match subject {
+            Subject::Initiator => return vec![Some(self.instance.initiator.as_str().into())],
+            Subject::Group => return vec![self.group().map(|(_, key)| key.into())],
+            Subject::Field(field) => items(self.form.get(field)),
+            Subject::Variable(name) => items(self.instance.variable(name)),
+            Subject::Column { table, column } => {
+                self.rows(table).into_iter().flat_map(|row| items(row.get(column))).collect()
             }
+        };
+        // Whoever goes on to look them up finds the budget spent.
+        _ = self.budget.spend(values.len() * cost::PART);
+        let (mut ids, mut seen): (Vec<_>, _) = (values.into_iter().map(id).collect(), HashSet::new());
+        if ids.len() > 1 {
+            ids.retain(|id| seen.insert(id.clone()));
         }
-        group
+        ids
     }
 
-    /// The field or variable that an entry reads, for its decision record.
-    pub fn reading(&self, people: &People) -> Fields {
-        let read = if let People::Variable(name) = people {
-            Some((format!("variables.{name}"), self.instance.variable(name)))
-        } else {
-            people.field().map(|field| (format!("form.{field}"), self.form.get(field)))
+    fn kind(&self, subject: &Subject) -> Option<FieldType> {
+        match subject {
+            Subject::Initiator => Some(FieldType::User),
+            Subject::Field(field) => Some(self.flow.form.fields.get(field)?.kind),
+            Subject::Variable(name) => Some(self.flow.variables.fields.get(name)?.kind),
+            Subject::Column { table, column } => self.kind_of(table, column),
+            Subject::Group => self.group().and_then(|(per, _)| self.kind_of(&per.table, &per.column)),
+        }
+    }
+
+    fn starts(&self, subject: &Subject) -> Vec<Start<'i>> {
+        let kind = self.kind(subject);
+        let is_untyped =
+            matches!(subject, Subject::Variable(_)) && !matches!(kind, Some(FieldType::User | FieldType::Users));
+        let start = |id: Cow<'i, str>| match (self.directory.user(&id), self.directory.department(&id)) {
+            _ if kind == Some(FieldType::Department) => Start::Department(id),
+            (None, Some(_)) if is_untyped => Start::Department(id),
+            (Some(_), Some(_)) if is_untyped => Start::Unclear,
+            _ => Start::Person(id),
         };
-        read.map_or_else(Fields::default, |(name, value)| Object::from_iter([(name, value.cloned().into())]).into())
+        self.ids(subject).into_iter().map(|id| id.map_or(Start::Unclear, start)).collect()
     }
 
     /// Applies a rule to each start by itself, so that one which finds nobody is not lost among the others.
-    fn each<I>(&self, field: &Option<String>, rule: impl Fn(Start<'i>) -> I) -> Vec<Post<'a>>
-    where
-        I: IntoIterator<Item = &'a User>,
-    {
+    fn each<I: IntoIterator<Item = &'a User>>(
+        &self,
+        subject: &Subject,
+        narrow: impl Fn(Vec<Post<'a>>) -> Result<Vec<Post<'a>>, Refusal>,
+        rule: impl Fn(&Start<'i>) -> I,
+    ) -> Result<Vec<Post<'a>>, Refusal> {
         let mut posts = Vec::new();
-        for start in self.starts(field) {
-            let before = posts.len();
-            posts.extend(rule(start).into_iter().map(|user| Post::of(Some(user))));
-            // Each of 20,000 people in a field may lead to a role of as many.
-            if self.budget.spend((posts.len() - before) * cost::LOOKUP).is_err() {
-                break;
-            }
-            if posts.len() == before {
+        for start in self.starts(subject) {
+            let found = narrow(rule(&start).into_iter().map(|user| Post::of(Some(user))).collect())?;
+            if found.is_empty() {
                 let exists = match start {
-                    Start::Person(id) => self.directory.user(id).is_some(),
-                    Start::Department(id) => self.directory.department(id).is_some(),
+                    Start::Person(id) => self.directory.user(&id).is_some(),
+                    Start::Department(id) => self.directory.department(&id).is_some(),
+                    Start::Unclear => false,
                 };
                 posts.push(if exists { Post::Vacant } else { Post::Missing });
             }
+            posts.extend(found);
         }
-        posts
-    }
-
-    /// Each person or department in a field, or the initiator if the rule names no field.
-    fn starts(&self, field: &Option<String>) -> Vec<Start<'i>> {
-        let Some(field) = field else { return vec![Start::Person(&self.instance.initiator)] };
-        let start = if self.holds_department(field) { Start::Department } else { Start::Person };
-        items(self.form.get(field)).into_iter().filter_map(Value::as_str).map(start).collect()
+        Ok(posts)
     }
 
     /// A department's first manager is its head.
-    fn managers(&self, start: Start<'_>) -> impl Iterator<Item = &'a User> + use<'a> {
+    fn managers(&self, start: &Start<'_>) -> impl Iterator<Item = &'a User> + use<'a> {
         let directory = self.directory;
         let (head, below) = match start {
             Start::Person(id) => (None, directory.user(id)),
@@ -202,18 +253,20 @@ impl<'i, 'a> Lookup<'i, 'a> {
                 let head = directory.department(id).and_then(|department| directory.user(department.head.as_ref()?));
                 (head, head)
             }
+            Start::Unclear => (None, None),
         };
         head.into_iter().chain(below.into_iter().flat_map(|user| directory.managers(&user.id)))
     }
 
-    fn head(&self, start: Start<'_>, level: usize) -> Option<&'a User> {
+    /// In an `approve` step, a rule that finds the initiator goes one level up.
+    fn head(&self, start: &Start<'_>, level: usize) -> Option<&'a User> {
         let mut heads =
             self.directory.lineage(self.department(start)?).skip(level - 1).map(|department| &department.head);
-        let head = heads.find(|head| !(self.passes_initiator && head.as_ref() == Some(&self.instance.initiator)))?;
+        let head = heads.find(|head| !(self.is_of_approval() && head.as_ref() == Some(&self.instance.initiator)))?;
         self.directory.user(head.as_ref()?)
     }
 
-    fn nearest_members(&self, role: &str, start: Start<'_>) -> Vec<&'a User> {
+    fn nearest_members(&self, role: &str, start: &Start<'_>) -> Vec<&'a User> {
         let members_in = |department| -> Vec<_> {
             self.directory.members_in(role, Some(department)).filter(|user| user.active).collect()
         };
@@ -221,25 +274,43 @@ impl<'i, 'a> Lookup<'i, 'a> {
     }
 
     /// The start's own department, then each above it.
-    fn departments_from<'s>(&'s self, start: Start<'s>) -> impl Iterator<Item = &'s str> {
+    fn departments_from<'s>(&'s self, start: &'s Start<'_>) -> impl Iterator<Item = &'s str> {
         self.department(start).into_iter().flat_map(|own| {
             [own].into_iter().chain(self.directory.lineage(own).skip(1).map(|department| department.id.as_str()))
         })
     }
 
-    fn department<'s>(&'s self, start: Start<'s>) -> Option<&'s str> {
+    fn department<'s>(&'s self, start: &'s Start<'_>) -> Option<&'s str> {
         match start {
             Start::Person(id) => self.directory.user(id)?.department.as_deref(),
             Start::Department(id) => Some(id),
+            Start::Unclear => None,
         }
     }
 }
 
-/// Where a manager, head or `in` rule starts from.
-#[derive(Clone, Copy)]
-enum Start<'i> {
-    Person(&'i str),
-    Department(&'i str),
+/// What a condition leaves of some posts. A leaver meets none, and is still missed unless only the first is wanted.
+fn narrowed<'a>(
+    posts: Vec<Post<'a>>,
+    keep: Keep,
+    qualifies: impl Fn(&User) -> Result<bool, Refusal>,
+) -> Result<Vec<Post<'a>>, Refusal> {
+    let mut kept = Vec::new();
+    for post in posts {
+        match post.holder() {
+            Some(user) if qualifies(user)? => {
+                kept.push(Post::Qualified(user));
+                if keep != Keep::Each {
+                    return Ok(kept);
+                }
+            }
+            Some(_) if keep == Keep::UpToFirst => kept.push(post),
+            None if keep != Keep::First => kept.push(post),
+            Some(_) | None => {}
+        }
+    }
+    kept.extend((keep != Keep::Each).then_some(Post::Unmet));
+    Ok(kept)
 }
 
 /// A value, or all that is in it if it is a list. `map` over a column of `users` gives lists within a list.

@@ -48,7 +48,8 @@ pub(super) fn prepare(turn: &mut Turn<'_>, step: StepIx, id: TaskId) {
 pub(super) fn members_for(turn: &Turn<'_>, step: StepIx, task: &Task, role: &RoleId, from: &UserId) -> Vec<UserId> {
     let duties = Duties::of(turn, step);
     let has_had_it = |id: &UserId| task.assignee.as_ref() == Some(id) || turn.instance.asks_again(task, id);
-    let is_eligible = |id: &&UserId| *id != from && (has_had_it(id) || duties.check_substitute(id, task).is_ok());
+    let is_eligible =
+        |id: &&UserId| *id != from && (has_had_it(id) || duties.check_substitute(turn.lookup(step), id, task).is_ok());
     turn.directory()
         .members(role)
         .filter(|user| user.active)
@@ -88,7 +89,8 @@ fn apply_rules_again(turn: &mut Turn<'_>, step: StepIx) -> Vec<UserId> {
     let Ok(panel) = Panel::to_ask(turn.lookup(step), &turn.flow[step], turn.human(step)) else { return Vec::new() };
     let known: HashSet<_> = turn.instance[step].found().cloned().collect();
     for mut record in panel.records {
-        let Record::Found { people, .. } = &mut record else { continue };
+        let Record::Found { people, qualified, .. } = &mut record else { continue };
+        qualified.retain(|person| !known.contains(person));
         people.retain(|person| !known.contains(person));
         if !people.is_empty() {
             turn.record(Change::RuleApplied { step, record });

@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{authority, dispatch, panel::Panel, turn::Turn, walk};
+use super::{authority, clock, dispatch, panel::Panel, terms, turn::Turn, walk};
 use crate::{
     event::TaskType,
     flow::{Human, IfEmpty, People, Rule, StepIx, StepKind},
     history::Change,
     ids::{SeatId, UserId},
-    instance::{Cause, Copied, Decision, Origin, StepOutcome, Task, Visit, VisitState},
+    instance::{Cause, Copied, Decision, Origin, SeatTerms, StepOutcome, Task, Visit, VisitState},
     refusal::Refusal,
     status::TaskStatus,
 };
 
 pub(super) fn staff<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human) -> Result<(), Refusal> {
+    clock::read_deadline(turn, step)?;
     let panel = Panel::to_ask(turn.lookup(step), &turn.flow[step], human)?;
     for record in panel.records {
         turn.record(Change::RuleApplied { step, record });
@@ -29,7 +30,7 @@ pub(super) fn staff<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human) -> 
     if let Some(kept) = kept_visit(turn, step, human).filter(|kept| !panel.is_short || has_an_admins_choice(kept)) {
         restore(turn, step, &kept);
     } else if !panel.is_short {
-        seat(turn, step, panel.people.into_iter().map(|user| (user, Origin::Flow)).collect());
+        seat(turn, step, panel.people.into_iter().map(|user| (user, Origin::Flow)).collect())?;
     } else if panel.people.is_empty() && may_skip {
         walk::leave(turn, step, StepOutcome::NobodyFound);
     } else {
@@ -50,7 +51,11 @@ pub(super) fn copy(turn: &mut Turn<'_>, step: StepIx, to: &[People]) -> Result<(
 }
 
 /// Gives a visit its first seats. Their tasks are dispatched when the walk comes by.
-pub(super) fn seat(turn: &mut Turn<'_>, step: StepIx, people: Vec<(UserId, Origin)>) {
+pub(super) fn seat(turn: &mut Turn<'_>, step: StepIx, people: Vec<(UserId, Origin)>) -> Result<(), Refusal> {
+    let terms = terms::of_first_seats(turn, step, people.iter().map(|(user, _)| user))?;
+    if !terms.is_empty() {
+        turn.record(Change::TermsSet { step, terms });
+    }
     let kind = if matches!(turn.flow[step].kind, StepKind::Work(_)) { TaskType::Work } else { TaskType::Approval };
     let grant = turn.grant();
     let grant_for = |origin: &Origin| grant.clone().filter(|_| *origin == Origin::Admin);
@@ -66,12 +71,13 @@ pub(super) fn seat(turn: &mut Turn<'_>, step: StepIx, people: Vec<(UserId, Origi
             turn.make_task(Some(step), Task { seat, origin, grant, ..Task::draft(kind, Some(user)) });
         }
     }
+    Ok(())
 }
 
 /// The visit that a `keep_approvals` return undid, if it found the same people and its approvals are still good.
 fn kept_visit(turn: &Turn<'_>, step: StepIx, human: &Human) -> Option<Visit> {
     let instance = &turn.instance;
-    let kept = instance.kept.get(&step)?;
+    let kept = instance.kept.get(&step).filter(|kept| kept.group == instance[step].group)?;
     let finds_the_same = kept.found().collect::<HashSet<_>>() == instance[step].found().collect();
     let mut decided = instance.tasks_of(kept).filter(|task| task.counts() && task.was_ended_as(Cause::Kept));
     let earlier = dispatch::earlier_approvals(turn, step, human);
@@ -85,6 +91,8 @@ fn kept_visit(turn: &Turn<'_>, step: StepIx, human: &Human) -> Option<Visit> {
             && repeated.is_none_or(|person| earlier.contains_key(person))
             && task.assignee.iter().all(|user| authority::check(turn.lookup(step), kept, task, user).is_ok())
     });
+    // A condition may have come to bind another seat, though the same people are found.
+    let finds_the_same = finds_the_same && kept.qualified().eq(instance[step].qualified());
     let saw_the_same = || kept.variables_seen == instance.variables_before(turn.flow, step);
     (finds_the_same && are_good && saw_the_same() && turn.missing_field(human).is_none()).then(|| kept.clone())
 }
@@ -93,6 +101,12 @@ fn kept_visit(turn: &Turn<'_>, step: StepIx, human: &Human) -> Option<Visit> {
 fn restore(turn: &mut Turn<'_>, step: StepIx, kept: &Visit) {
     turn.record(Change::SeatsAdded { step, at: 0, count: kept.seats.len() });
     let seats: HashMap<_, _> = kept.seats.iter().zip((1..).map(SeatId)).collect();
+    let renumbered = |terms: &SeatTerms| Some(SeatTerms { seat: *seats.get(&terms.seat)?, ..terms.clone() });
+    let mut terms: Vec<_> = kept.terms.iter().filter_map(renumbered).collect();
+    terms.sort_by_key(|terms| terms.seat);
+    if !terms.is_empty() {
+        turn.record(Change::TermsSet { step, terms });
+    }
     for &id in &kept.tasks {
         let old = turn.instance[id].clone();
         let Some(&seat) = seats.get(&old.seat).filter(|_| old.counts()) else { continue };

@@ -1,6 +1,8 @@
 //! One command at work on its own copy of an instance. A refusal drops the copy, and so changes nothing.
 
-use super::{Decided, Facts, Rota, gate};
+use std::collections::HashSet;
+
+use super::{Decided, Facts, Rota};
 use crate::{
     budget::Budget,
     calendar::Calendar,
@@ -30,6 +32,8 @@ pub(super) struct Turn<'a> {
     pub replaced: Vec<ReplacedValue>,
     /// The same for variables that an admin changed: the steps that had set them, or `None` for another admin.
     pub overridden: Vec<Option<StepIx>>,
+    /// After an edit, the groups whose rows are as they were.
+    pub untouched: HashSet<StepIx>,
     events: Vec<Event>,
     tasks_before: usize,
     rota: &'a Rota,
@@ -39,7 +43,7 @@ pub(super) struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub fn new(mut instance: Instance, command: &Command, right: Right, facts: &'a Facts<'a>) -> Self {
         instance.version = instance.version.next();
-        let task = command.task_id.filter(|_| gate::names_a_task(command.action));
+        let task = command.task_id.filter(|_| command.action.names_a_task());
         let own_task = task.filter(|_| matches!(right, Right::Holder | Right::Candidate | Right::Decider));
         let entry = Entry {
             version: instance.version,
@@ -65,6 +69,7 @@ impl<'a> Turn<'a> {
             instance,
             entry,
             overridden: Vec::new(),
+            untouched: HashSet::new(),
             replaced: facts.unvoided.to_vec(),
             events: Vec::with_capacity(USUAL_EVENTS),
             rota: facts.rota,
@@ -136,6 +141,20 @@ impl<'a> Turn<'a> {
         self.instance.visits.iter().filter(|(_, visit)| test(visit)).map(|(step, _)| *step).collect()
     }
 
+    /// The same among the groups of one step.
+    pub fn groups_where(&self, step: StepIx, test: impl Fn(&Visit) -> bool) -> Vec<StepIx> {
+        self.instance.groups_of(step).filter(|(_, visit)| test(visit)).map(|(group, _)| group).collect()
+    }
+
+    /// Bars someone from the steps that this one is kept apart from.
+    pub fn note_act(&mut self, step: StepIx, by: &UserId) {
+        let step = step.whole();
+        let is_new = || self.instance.acted.get(by).is_none_or(|steps| !steps.contains(&step));
+        if self.flow[step].human().is_some_and(|human| !human.apart_from.is_empty()) && is_new() {
+            self.record(Change::Acted { step, by: by.clone() });
+        }
+    }
+
     /// The tasks of a step's visit that pass a test.
     pub fn select(&self, step: StepIx, test: impl Fn(&Task) -> bool) -> Vec<TaskId> {
         self.instance.tasks_of(&self.instance[step]).filter(|task| test(task)).map(|task| task.id).collect()
@@ -147,6 +166,7 @@ impl<'a> Turn<'a> {
         (task.id, task.step, task.created_at) = (id, step, self.entry.at);
         if let Some(visit) = step.map(|step| &self.instance[step]) {
             task.visit = visit.id;
+            task.group = visit.group.clone();
             task.returned_in = visit.entrance.returned.as_ref().map(|returned| returned.entry);
         }
         self.record(Change::TaskMade(Box::new(task)));

@@ -43,7 +43,7 @@ impl Undo {
     fn takes(self, flow: &Flow, step: StepIx) -> bool {
         match self.pivot {
             None => true,
-            Some(pivot) if pivot == step => !self.spares_pivot,
+            Some(pivot) if pivot.whole() == step.whole() => !self.spares_pivot,
             Some(pivot) => flow[pivot].span.contains(&step) || flow.is_upstream(pivot, step),
         }
     }
@@ -94,7 +94,7 @@ impl Undo {
         let known = turn.instance.visits.keys().chain(turn.instance.kept.keys());
         let steps: BTreeSet<_> = known.copied().filter(|step| self.takes(turn.flow, *step)).collect();
         for step in steps.into_iter().rev() {
-            let keeps = kind == UndoKind::KeepApprovals && Some(step) != self.pivot;
+            let keeps = kind == UndoKind::KeepApprovals && Some(step.whole()) != self.pivot;
             // A step with no visit was kept by an earlier return, and has not been reached since.
             if !keeps || turn.instance.visits.contains_key(&step) {
                 undo_step(turn, step, kind, keeps);
@@ -111,6 +111,9 @@ pub(super) fn reopen_blocks_around(turn: &mut Turn<'_>, step: StepIx) {
     for block in blocks.into_iter().rev() {
         reopen(turn, block);
     }
+    if step.is_group() {
+        reopen(turn, step.whole());
+    }
 }
 
 pub(super) fn reopen(turn: &mut Turn<'_>, step: StepIx) {
@@ -120,10 +123,14 @@ pub(super) fn reopen(turn: &mut Turn<'_>, step: StepIx) {
 }
 
 pub(super) fn undo_step(turn: &mut Turn<'_>, step: StepIx, kind: UndoKind, may_keep: bool) {
+    for group in turn.groups_where(step, |_| true) {
+        undo_step(turn, group, kind, may_keep);
+    }
     let mut keep = false;
     if let Some(visit) = turn.instance.visits.get(&step) {
         keep = may_keep
             && visit.outcome() == Some(StepOutcome::Passed)
+            && turn.instance[step.whole()].outcome() != Some(StepOutcome::Dissented)
             && matches!(turn.flow[step].kind, StepKind::Approve(_));
         // The return or reject that is sending the request back stands.
         let is_the_cause = |task: &Task| {

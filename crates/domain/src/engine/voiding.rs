@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::{
-    clock, duties,
+    clock, duties, groups, staffing,
     turn::Turn,
     undo::{self, Undo, UndoKind},
     walk,
@@ -48,10 +48,12 @@ fn is_outdated(turn: &Turn<'_>, step: StepIx, task: &Task, replaced: &[ReplacedV
     };
     // Another step, or an admin's right, may have shown them what this one hides.
     let is_kept_from_them = |field: &str| {
-        let decider = turn.instance.first_decider(task).and_then(|id| turn.directory().user(id));
-        decider.is_none_or(|decider| turn.instance.access(turn.flow, decider).unwrap_or_default().has_field(field))
+        let decider = turn.instance.first_decider(task).filter(|id| turn.directory().user(id).is_some());
+        decider.is_none_or(|decider| turn.secrets_from(decider).has_whole_field(field))
     };
-    let is_hidden = |field: &String| turn.flow[step].hidden.contains(field) && is_kept_from_them(field);
+    let is_hidden = |field: &String| {
+        (turn.flow[step].hidden.contains(field) && is_kept_from_them(field)) || groups::is_spared(turn, step, field)
+    };
     let could_see = |setter: &Option<StepIx>| setter.is_none_or(|setter| !turn.flow.is_upstream(step, setter));
     replaced.iter().any(|value| value.was_in(yes.revision) && !is_hidden(&value.field))
         || turn.overridden.iter().any(could_see)
@@ -83,7 +85,8 @@ fn void(turn: &mut Turn<'_>, step: StepIx, outdated: Vec<TaskId>) -> Result<(), 
     let reopened: HashSet<_> = tasks.filter(|task| task.part.holds_seat()).map(|task| task.seat).collect();
     turn.end_tasks(outdated, TaskStatus::Withdrawn, Cause::FormEdited);
     // A step that failed, or that an admin ended, did not rest on them.
-    if !matches!(turn.instance[step].state, VisitState::Running | VisitState::Ended(StepOutcome::Passed)) {
+    let rests_on_them = |step: StepIx| matches!(turn.instance[step].outcome(), None | Some(StepOutcome::Passed));
+    if !rests_on_them(step) || !rests_on_them(step.whole()) {
         return Ok(());
     }
     undo::reopen_blocks_around(turn, step);
@@ -108,8 +111,13 @@ fn void(turn: &mut Turn<'_>, step: StepIx, outdated: Vec<TaskId>) -> Result<(), 
 
 /// One of the step's people has left or lost their role, so its rules must find who is to be asked now.
 fn start_afresh(turn: &mut Turn<'_>, step: StepIx) {
+    let key = turn.instance[step].group.clone();
     undo::undo_step(turn, step, UndoKind::Return, false);
-    walk::enter(turn, step, Entrance { targeted: true, ..Entrance::default() });
+    let Some(key) = key else { return walk::enter(turn, step, Entrance { targeted: true, ..Entrance::default() }) };
+    turn.record(Change::GroupEntered { group: step, key, targeted: true });
+    if let Err(failure) = staffing::staff(turn, step, turn.human(step)) {
+        turn.record(Change::StepStateChanged { step: step.whole(), to: VisitState::Failed(failure) });
+    }
 }
 
 /// Work that follows a reopened step must not be done until that has passed again, so its tasks wait their turn anew.

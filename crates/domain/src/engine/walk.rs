@@ -3,7 +3,7 @@
 //! There are no tokens. Each walk starts at the top and reads where it is from the visits, so a block ends when its
 //! branches have, however they came to: there is no count at a join for a return or a jump to get wrong.
 
-use super::{actions, dispatch, formulas, staffing, turn::Turn};
+use super::{actions, clock, dispatch, formulas, groups, staffing, turn::Turn};
 use crate::{
     event::TaskType,
     flow::{Branch, Human, OnReject, StepIx, StepKind},
@@ -71,7 +71,9 @@ fn run_step(turn: &mut Turn<'_>, step: StepIx, way: Way) -> Progress {
             // A task that someone has just handed on has its deadline running, so it does not wait.
             let is_handed_on =
                 |task: &Task| task.origin != Origin::Flow && task.replaces.is_none() && task.kind != TaskType::Work;
-            match dispatch::settle(turn, step, human, |task| way == Way::Clear || is_handed_on(task)) {
+            let may_go = |task: &Task| way == Way::Clear || is_handed_on(task);
+            let settle = if human.per.is_some() { groups::settle } else { dispatch::settle };
+            match settle(turn, step, human, may_go) {
                 Vote::Yes => Progress::Done,
                 Vote::Undecided => Progress::Waiting,
                 Vote::No => return reject(turn, step, human),
@@ -146,13 +148,19 @@ pub(super) fn require_room(turn: &Turn<'_>) -> Result<(), Refusal> {
 }
 
 fn begin(turn: &mut Turn<'_>, step: StepIx) -> Result<(), Refusal> {
+    if let Some((human, per)) = turn.flow[step].human().zip(turn.flow[step].per()) {
+        return groups::begin(turn, step, human, per);
+    }
     if !turn.instance[step].entrance.targeted && formulas::test(turn, step, Formula::SkipWhen)? == Some(true) {
         leave(turn, step, StepOutcome::Skipped);
         return Ok(());
     }
     match &turn.flow[step].kind {
         StepKind::Approve(human) | StepKind::Work(human) => staffing::staff(turn, step, human)?,
-        StepKind::Service(_) => make_service_task(turn, step),
+        StepKind::Service(_) => {
+            clock::read_deadline(turn, step)?;
+            make_service_task(turn, step);
+        }
         StepKind::Compute(set) => {
             formulas::compute(turn, step, set)?;
             let task = turn.make_task(Some(step), Task::draft(TaskType::Compute, None));
@@ -196,11 +204,17 @@ fn call_services(turn: &mut Turn<'_>) {
         turn.instance.tasks.iter().filter(|task| task.kind == TaskType::Service && task.status == TaskStatus::Created);
     let waiting = waiting.filter(|task| task.step.is_some_and(|step| !is_held(turn, step)));
     for task in waiting.map(|task| task.id).collect::<Vec<_>>() {
+        clock::start(turn, task);
         turn.move_task(task, TaskStatus::Pending);
     }
 }
 
 pub(super) fn leave(turn: &mut Turn<'_>, step: StepIx, outcome: StepOutcome) {
+    if turn.flow[step].per().is_some() {
+        for group in turn.groups_where(step, |visit| !visit.has_ended()) {
+            leave(turn, group, if outcome == StepOutcome::JumpedOver { outcome } else { StepOutcome::Abandoned });
+        }
+    }
     turn.cancel(step, Cause::StepEnded, |_| true);
     turn.record(Change::StepLeft { step, outcome });
 }
@@ -216,6 +230,9 @@ pub(super) fn end_instance(turn: &mut Turn<'_>, status: InstanceStatus) {
     let outcome = if status == InstanceStatus::Approved { StepOutcome::Passed } else { StepOutcome::Abandoned };
     for step in turn.steps_where(|visit| !visit.has_ended()).into_iter().rev() {
         turn.record(Change::StepLeft { step, outcome });
+    }
+    if turn.instance.expiry.is_some() {
+        turn.record(Change::ExpirySet(None));
     }
     turn.record(Change::StatusChanged(status));
 }

@@ -10,18 +10,17 @@ use indexmap::IndexMap;
 use jiff::tz::TimeZone;
 use quick_cache::sync::Cache;
 use serde_json::Value;
-use strum::VariantNames;
 use zen_expression::parser::Node;
 
 use super::{
-    Expression, Name, Operation, Root, Term, Type,
+    Expression, Name, Operation, Site, Term, Type,
     evaluate::operand_name,
     moment::Moment,
     parse::{as_range, parse},
     pattern::Pattern,
     types::Member,
 };
-use crate::{document::suggestion, form, limits};
+use crate::{document::suggestion, form, limits, lookup::Declared};
 
 /// Keeps the walks over the tree within a thread's stack. Stored flows meet it too, so never lower it.
 const DEPTH: usize = 100;
@@ -32,6 +31,8 @@ pub struct Scope<'a> {
     pub form: &'a IndexMap<String, Member>,
     /// Other variables may be read too, as any value.
     pub variables: &'a IndexMap<String, Type>,
+    pub tables: &'a IndexMap<String, Declared>,
+    pub site: Site<'a>,
     /// Whether its flow has yet to be published. Any refusal that is added to this module must depend on this, or a
     /// stored flow would no longer load.
     pub is_draft: bool,
@@ -86,8 +87,8 @@ pub(super) struct Compiler<'a> {
     pub patterns: Vec<Pattern>,
     terms: usize,
     depth: usize,
-    reads: Vec<Name>,
-    optional: Vec<String>,
+    pub reads: Vec<Name>,
+    pub optional: Vec<String>,
     guarded: Vec<String>,
 }
 
@@ -178,27 +179,16 @@ impl Compiler<'_> {
         stored(Term::Item { depth, path: path.clone() }, ty.clone())
     }
 
-    fn unknown_name(&self, name: &str) -> Mistake {
-        let unknown = mistake(format!("`{name}` is not known"));
-        if name.parse::<Root>().is_ok() {
-            // Otherwise no edit could be checked against the conditions that were applied.
-            mistake(format!("`{name}` must be followed by a fixed name, as in `{name}.x` or `{name}['x']`"))
-        } else if self.scope.form.contains_key(name) {
-            unknown.help(format!("did you mean `form.{name}`?"))
-        } else if self.scope.variables.contains_key(name) {
-            unknown.help(format!("did you mean `variables.{name}`?"))
-        } else if let Some(root) = crate::document::closest(name, Root::VARIANTS.iter().copied()) {
-            unknown.help(format!("did you mean `{root}`?"))
-        } else {
-            unknown.help("names begin with `form`, `variables`, `returned` or `initiator`, and text goes in quotes")
-        }
-    }
-
     fn member(&mut self, of: &Node<'_>, key: &Node<'_>) -> Checked {
         if let (Node::Identifier(root), Node::String(key)) = (of, key)
             && let (None, Ok(root)) = (self.alias(root), root.parse())
         {
-            return self.read(Name { root, key: (*key).to_owned() });
+            return self.read(root, key);
+        }
+        if let Node::Member { node: Node::Member { node: Node::Identifier("tables"), property }, property: row } = of
+            && let (None, Node::String(table)) = (self.alias("tables"), property)
+        {
+            return self.cell(table, row, key);
         }
         let (of, key) = (self.term(of)?, self.term(key)?);
         let base = of.term.path().unwrap_or("(…)");
@@ -224,34 +214,6 @@ impl Compiler<'_> {
             (ty, _) => return Err(mistake(format!("`{base}` is {ty}, so there is no `{path}`"))),
         };
         stored(Term::Member { of: of.term.into(), key: key.term.into(), path }, ty)
-    }
-
-    fn read(&mut self, name: Name) -> Checked {
-        let (path, key) = (name.to_string(), name.key.as_str());
-        let unknown = || mistake(format!("`{path}` is not known"));
-        let (ty, optional) = match (name.root, key) {
-            (Root::Form, _) => {
-                let undeclared = || {
-                    mistake(format!("the form has no field `{key}`"))
-                        .suggest(key, self.scope.form.keys().map(String::as_str))
-                };
-                let field = self.scope.form.get(key).ok_or_else(undeclared)?;
-                (field.ty.clone(), field.optional)
-            }
-            (Root::Variables, _) => (self.scope.variables.get(key).cloned().unwrap_or(Type::Any), true),
-            (Root::Returned, "by" | "reason") => (Type::TEXT, true),
-            (Root::Returned, _) => return Err(unknown().suggest(key, ["by", "reason"])),
-            (Root::Initiator, "id" | "department") => (Type::TEXT, false),
-            (Root::Initiator, "roles") => (Type::list(Type::TEXT), false),
-            (Root::Initiator, "attributes") => (Type::Any, false),
-            (Root::Initiator, _) => return Err(unknown().suggest(key, ["id", "department", "roles", "attributes"])),
-        };
-        self.optional.extend(optional.then(|| path.clone()));
-        let index = self.reads.iter().position(|read| *read == name).unwrap_or_else(|| {
-            self.reads.push(name);
-            self.reads.len() - 1
-        });
-        stored(Term::Read { name: index, path }, ty)
     }
 
     /// Lets a path, and those that lead to it, be absent.
@@ -325,7 +287,7 @@ fn literal(value: impl Into<Value>, ty: Type) -> Typed {
 }
 
 /// Something that is read from JSON, where dates are text.
-fn stored(term: Term, ty: Type) -> Checked {
+pub(super) fn stored(term: Term, ty: Type) -> Checked {
     Ok(Typed { term: if ty.holds_dates() { dated(term, None)? } else { term }, ty })
 }
 
@@ -341,7 +303,7 @@ pub(super) fn dated(term: Term, zone: Option<TimeZone>) -> Result<Term, Mistake>
 }
 
 /// The type that all of these have.
-fn common<'a>(mut types: impl Iterator<Item = &'a Type>) -> Type {
+pub(super) fn common<'a>(mut types: impl Iterator<Item = &'a Type>) -> Type {
     types.next().and_then(|first| types.try_fold(first.clone(), |all, ty| all.or(ty))).unwrap_or(Type::Any)
 }
 

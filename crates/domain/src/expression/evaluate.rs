@@ -12,7 +12,7 @@ use serde_json::Value;
 use zen_expression::{Variable, functions::ClosureFunction};
 
 use super::{
-    Expression, Failure, Name, Operation, Term, UNFIT, dates,
+    Cell, Expression, Failure, Name, Operation, Term, UNFIT, dates,
     pattern::{Pattern, Searcher},
 };
 use crate::{
@@ -52,6 +52,7 @@ impl Run<'_> {
         let value = match term {
             Term::Literal(value) => return from_json(value).ok_or(Failure::Null),
             Term::Read { name, .. } => self.read(*name)?,
+            Term::Cell { table, place, path } => self.cell(*table, place, path)?,
             Term::Item { depth, .. } => self.items[*depth].clone(),
             Term::Member { of, key, path } => member(&self.value(of)?, &self.present(key)?, path)?,
             Term::List(items) => {
@@ -111,6 +112,20 @@ impl Run<'_> {
         let value = (self.value_of)(name).ok_or_else(|| Failure::Inexact(name.to_string()))?;
         weigh(&value, cost::VALUE_READ, self.budget)?;
         Ok(self.values[index].insert(value).clone())
+    }
+
+    fn cell(&mut self, table: usize, [row, column]: &[Term; 2], path: &str) -> Outcome {
+        self.budget.spend(cost::LOOKUP)?;
+        let mut text = |term| match self.present(term)? {
+            Variable::String(text) => Ok(text.to_string()),
+            Variable::Number(number) => Ok(number.normalize().to_string()),
+            _ => Err(Failure::Mistyped(path.into())),
+        };
+        let cell = Cell { row: text(row)?, column: text(column)? };
+        let name = Name { cell: Some(cell.into()), ..self.expression.reads[table].clone() };
+        let value = (self.value_of)(&name).ok_or_else(|| Failure::Inexact(path.into()))?;
+        weigh(&value, cost::VALUE_READ, self.budget)?;
+        Ok(value)
     }
 
     fn dates(&mut self, value: Variable, zone: Option<&TimeZone>) -> Outcome {

@@ -11,16 +11,20 @@ mod dates;
 mod evaluate;
 mod functions;
 mod moment;
+mod names;
 mod operators;
 mod parse;
 mod pattern;
 mod types;
 
-use std::{borrow::Borrow, fmt, sync::Arc};
+use std::{borrow::Borrow, sync::Arc};
 
 pub(crate) use compile::{Compiled, Mistake, Scope};
 pub use functions::functions_and_methods;
 use jiff::tz::TimeZone;
+pub use names::{Cell, Name, Root};
+pub(crate) use names::{Members, Site};
+pub(crate) use pattern::Pattern;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 pub(crate) use types::{Member, Type};
@@ -38,24 +42,6 @@ pub struct Expression {
     reads: Vec<Name>,
     /// The paths that it tests against null or gives a default, and which may therefore be absent.
     guarded: Vec<String>,
-}
-
-/// Something that an expression reads, such as `form.amount`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Name {
-    pub root: Root,
-    pub key: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub enum Root {
-    Form,
-    Variables,
-    /// `by` and `reason`, absent until a return.
-    Returned,
-    /// `id`, `department`, `roles` and `attributes`.
-    Initiator,
 }
 
 /// Why an expression has no value. It never quotes a value, which its reader may not be allowed to see.
@@ -86,6 +72,12 @@ enum Term {
     /// An index into `Expression::reads`.
     Read {
         name: usize,
+        path: String,
+    },
+    /// A cell of a lookup table, by its row and column. `table` is an index into `Expression::reads`.
+    Cell {
+        table: usize,
+        place: Box<[Self; 2]>,
         path: String,
     },
     /// The current item of the loop at this depth.
@@ -169,9 +161,9 @@ impl Expression {
         self.evaluate(budget, value_of)?.as_bool().ok_or(Failure::NotBoolean)
     }
 
-    /// The names of the variables that it reads.
-    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
-        self.reads.iter().filter(|name| name.root == Root::Variables).map(|name| name.key.as_str())
+    /// The fields, variables or the like that it reads under one root.
+    pub fn keys(&self, root: Root) -> impl Iterator<Item = &str> {
+        self.reads.iter().filter(move |name| name.root == root).map(|name| name.key.as_str())
     }
 
     /// The paths that are sure to be present if this condition has the given outcome.
@@ -204,7 +196,9 @@ impl Term {
 
     fn path(&self) -> Option<&str> {
         match self {
-            Self::Read { path, .. } | Self::Item { path, .. } | Self::Member { path, .. } => Some(path),
+            Self::Read { path, .. } | Self::Cell { path, .. } | Self::Item { path, .. } | Self::Member { path, .. } => {
+                Some(path)
+            }
             Self::Date { of, .. } => of.path(),
             Self::Literal(_)
             | Self::List(_)
@@ -221,9 +215,9 @@ impl Term {
     }
 }
 
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.root, self.key)
+impl PartialEq for Expression {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
     }
 }
 

@@ -57,6 +57,12 @@ impl Pattern {
         Ok(weight(&regex.map_err(too_large)?))
     }
 
+    pub fn is_in(&self, text: &str, budget: &Budget) -> Result<bool, Failure> {
+        let mut searcher = self.searcher(budget)?;
+        budget.spend(searcher.cost(text))?;
+        Ok(searcher.matches(text))
+    }
+
     /// Pays the same whether or not the cache had it, or replicas could disagree.
     pub(super) fn searcher(&self, budget: &Budget) -> Result<Searcher, Failure> {
         let compile = || meta::Regex::new(&self.source).map_err(|_| Failure::TooBig);

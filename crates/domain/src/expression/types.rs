@@ -27,7 +27,7 @@ pub struct Member {
 
 impl Member {
     pub fn all_of(form: &Form) -> IndexMap<String, Self> {
-        let member = |field: &Field| Self { ty: Type::of(field), optional: !field.required };
+        let member = |field: &Field| Self { ty: Type::of(field), optional: field.is_optional() };
         form.fields.iter().map(|(name, field)| (name.clone(), member(field))).collect()
     }
 

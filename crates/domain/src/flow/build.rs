@@ -4,42 +4,61 @@
 //! judges nothing, and fails only where there is no model to give: a check added here would lock out flows that were
 //! published before it. Checks belong in `lint`.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
 use super::{
-    Branch, Flow, Fork, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Service, Step, StepIx,
-    StepKind, TakeBackRule, WithdrawRule,
-    file::{self, Ending, Head, Source},
+    Branch, Check, Deadline, Flow, Fork, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Per, Rule, Service,
+    Step, StepIx, StepKind, TakeBackRule, Timing, WithdrawRule,
+    file::{self, Ending, Entry, Head, Source},
+    form_rules::{RuleCompiler, Seen},
     types::Types,
 };
 use crate::{
     document::{At, Place, Problem},
-    expression::{Compiled, Expression, Type},
+    expression::{Compiled, Expression, Root, Site, Type},
     form::{Field, FieldType, Form},
 };
 
 struct Builder {
+    form: Form,
     types: Types,
     variables: Form,
     read_variables: IndexSet<String>,
     /// A block's place is reserved until the steps inside it are built.
     steps: Vec<Option<Step>>,
+    /// What each step lists in `apart_from`, which may be steps that come later.
+    apart: Vec<(StepIx, Vec<String>)>,
 }
 
 pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
-    let form = file.declared_form()?;
+    let mut form = file.declared_form()?;
+    let types = Types::of_stored(&form, file.declared_tables());
+    RuleCompiler { types: &types, note: |_: Seen<'_>| Ok(()) }.form(&mut form, file.form.as_ref())?;
     let mut builder = Builder {
-        types: Types::of_stored(&form),
+        form,
+        types,
         variables: Form::default(),
         read_variables: IndexSet::new(),
         steps: Vec::new(),
+        apart: Vec::new(),
     };
-    let starters = builder.people(file.starters.map(value).unwrap_or_default());
+    for (name, declaration) in file.form.iter().flatten() {
+        builder.form.fields[name].visible_to =
+            declaration.visible_to.as_ref().map(|it| builder.people(it)).transpose()?;
+    }
+    let starters = builder.people(file.starters.as_deref().map_or(&[], Vec::as_slice))?;
+    let checks = file.checks.into_iter().flatten().map(|check| builder.check(check)).collect::<Result<_, _>>()?;
+    let (title, expires) =
+        (builder.optional(file.title, Site::IN_FORM)?, builder.deadline(file.expires, Site::IN_FORM)?);
     let root = builder.sequence(file.steps.value, None)?;
-    let Builder { mut variables, read_variables, steps, .. } = builder;
+    let Builder { form, types, mut variables, read_variables, steps, apart } = builder;
     for name in read_variables {
         variables.fields.entry(name).or_insert(Field::new(FieldType::Any));
     }
+    let mut steps: Vec<_> = steps.into_iter().flatten().collect();
+    keep_apart(&mut steps, apart);
     Ok(Flow {
         key: file.flow,
         name: file.name.filter(|name| !name.is_empty()),
@@ -47,13 +66,33 @@ pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
         calendar: file.calendar,
         withdraw: file.withdraw.unwrap_or(WithdrawRule::Always),
         take_back: file.take_back.unwrap_or(TakeBackRule::Cascade),
+        expires,
+        tables: types.tables,
         form,
+        checks,
+        title,
         summary: names(&file.summary),
         summary_in_messages: file.summary_in_messages.is_some_and(value),
         variables,
-        steps: steps.into_iter().flatten().collect(),
+        steps,
         root,
     })
+}
+
+/// Tells both steps of each pair.
+fn keep_apart(steps: &mut [Step], listed: Vec<(StepIx, Vec<String>)>) {
+    let mut pairs = BTreeSet::new();
+    let all_is_a_step = steps.iter().any(|step| step.id.as_str() == "all");
+    for (own, ids) in listed {
+        let is_listed = |step: &&Step| ids.iter().any(|id| **id == *step.id || (id == "all" && !all_is_a_step));
+        let others = steps.iter().filter(|step| step.human().is_some() && step.span.start != own).filter(is_listed);
+        pairs.extend(others.flat_map(|other| [(own, other.span.start), (other.span.start, own)]));
+    }
+    for (own, other) in pairs {
+        if let StepKind::Approve(human) | StepKind::Work(human) = &mut steps[own.0 as usize].kind {
+            human.apart_from.push(other);
+        }
+    }
 }
 
 impl Builder {
@@ -65,24 +104,27 @@ impl Builder {
         let Head { id: At { place, value: id }, name, skip_when } = step.head();
         let index = self.next_index(place)?;
         self.steps.push(None);
-        let skip_when = self.condition(skip_when)?;
+        let per = step.per(&self.form)?;
+        self.types.enter_step(&self.form, per.as_ref());
+        let skip_when = self.optional(skip_when, Site::IN_STEP)?;
         let hidden = names(step.hidden());
-        let kind = self.kind(step, index)?;
+        let kind = self.kind(step, index, per)?;
         let span = index..self.next_index(place)?;
-        self.steps[usize::from(index.0)] = Some(Step { id, name, parent, span, skip_when, hidden, kind });
+        self.steps[index.0 as usize] = Some(Step { id, name, parent, span, skip_when, hidden, kind });
         Ok(index)
     }
 
     fn next_index(&self, place: Place) -> Result<StepIx, Problem> {
-        self.steps.len().try_into().map(StepIx).map_err(|_| place.problem("more steps than can be numbered"))
+        let index = u16::try_from(self.steps.len()).map_err(|_| place.problem("more steps than can be numbered"))?;
+        Ok(StepIx(index.into()))
     }
 
-    fn kind(&mut self, step: file::Step, index: StepIx) -> Result<StepKind, Problem> {
+    fn kind(&mut self, step: file::Step, index: StepIx, per: Option<Per>) -> Result<StepKind, Problem> {
         Ok(match step {
-            file::Step::Approve(step) => StepKind::Approve(self.human(*step, IfInitiator::Exclude)),
-            file::Step::Work(step) => StepKind::Work(self.human(*step, IfInitiator::Allow)),
-            file::Step::Cc(step) => StepKind::Cc(self.people(step.to.value)),
-            file::Step::Service(step) => StepKind::Service(self.service(step)?),
+            file::Step::Approve(step) => StepKind::Approve(self.human(*step, index, per, IfInitiator::Exclude)?),
+            file::Step::Work(step) => StepKind::Work(self.human(*step, index, per, IfInitiator::Allow)?),
+            file::Step::Cc(step) => StepKind::Cc(self.people(&step.to)?),
+            file::Step::Service(step) => StepKind::Service(self.service(step)?.into()),
             file::Step::Compute(step) => StepKind::Compute(self.compute(step)?),
             file::Step::Choose(step) => {
                 let id = At { value: "otherwise".into(), ..step.id };
@@ -95,14 +137,23 @@ impl Builder {
         })
     }
 
-    fn human(&mut self, step: file::Human, if_initiator: IfInitiator) -> Human {
-        let if_empty = step.if_empty.map_or(IfEmpty::Suspend, value);
-        if let IfEmpty::Use(reserves) = &if_empty {
-            self.note_variables(reserves);
-        }
-        Human {
-            by: self.people(step.by.value),
-            exclude: self.people(step.exclude.unwrap_or_default()),
+    fn human(
+        &mut self,
+        step: file::Human,
+        index: StepIx,
+        per: Option<Per>,
+        if_initiator: IfInitiator,
+    ) -> Result<Box<Human>, Problem> {
+        let actions = |written: Option<Vec<At<file::TaskAction>>>| written.iter().flatten().map(|it| it.0).collect();
+        self.apart.extend(step.apart_from.is_some().then(|| (index, names(&step.apart_from))));
+        let if_empty = match step.if_empty.map(value) {
+            None | Some(IfEmpty::Suspend) => IfEmpty::Suspend,
+            Some(IfEmpty::Skip) => IfEmpty::Skip,
+            Some(IfEmpty::Use(reserves)) => IfEmpty::Use(self.people(&reserves)?),
+        };
+        Ok(Box::new(Human {
+            by: self.people(&step.by)?,
+            exclude: self.people(&step.exclude.unwrap_or_default())?,
             rule: step.rule.map_or(Rule::All, value),
             reserve: step.reserve.map(value),
             on_reject: step.on_reject.map_or(OnReject::Finish, value),
@@ -111,25 +162,52 @@ impl Builder {
             if_repeated: step.if_repeated.map_or(IfRepeated::Ask, value),
             editable: names(&step.editable),
             requires: names(&step.requires),
-            due: step.due,
-            remind: step.remind,
-            on_timeout: step.on_timeout.map(value),
+            timing: Timing {
+                due: self.deadline(step.due, Site::IN_STEP)?,
+                remind: step.remind,
+                on_timeout: step.on_timeout.map(value),
+            },
+            per,
+            weight: self.optional(step.weight, Site::OF_SEAT)?,
+            veto: self.people(&step.veto.map(value).unwrap_or_default())?,
+            delegate_to: step.delegate_to.map(|people| self.people(&people)).transpose()?,
+            apart_from: Vec::new(),
+            forbid: actions(step.forbid),
+            needs_comment: actions(step.needs_comment),
             repeatable: step.repeatable.is_some_and(value),
-        }
+        }))
     }
 
-    fn people(&mut self, written: Vec<At<People>>) -> Vec<People> {
-        let people: Vec<_> = written.into_iter().map(value).collect();
-        self.note_variables(&people);
-        people
+    fn people(&mut self, written: &[At<Entry>]) -> Result<Vec<People>, Problem> {
+        let mut list = Vec::new();
+        for entry in written {
+            let among = entry.base(&self.form);
+            self.read_variables.extend(among.variables().map(str::to_owned));
+            list.push(match entry.condition() {
+                None => among,
+                Some((source, keep)) => {
+                    let condition = self.expression(source, Site::OF_SEAT)?.expression.into();
+                    People::Qualified { among: among.into(), condition, keep }
+                }
+            });
+        }
+        Ok(list)
     }
 
-    fn note_variables(&mut self, people: &[People]) {
-        for entry in people {
-            if let People::Variable(name) = entry {
-                self.read_variables.insert(name.clone());
-            }
-        }
+    fn check(&mut self, file::Check { that, message, field }: file::Check) -> Result<Check, Problem> {
+        Ok(Check {
+            that: self.expression(&that, Site::IN_FORM)?.expression,
+            message: message.value,
+            field: field.map(value),
+        })
+    }
+
+    fn deadline(&mut self, written: Option<file::Deadline>, site: Site<'_>) -> Result<Option<Deadline>, Problem> {
+        Ok(match written {
+            None => None,
+            Some(file::Deadline::After(span)) => Some(Deadline::After(span)),
+            Some(file::Deadline::At { at }) => Some(Deadline::At(self.expression(&at, site)?.expression)),
+        })
     }
 
     fn service(&mut self, step: file::Service) -> Result<Service, Problem> {
@@ -137,13 +215,14 @@ impl Builder {
         for (name, field) in &sets.fields {
             self.set(name, &Type::of(field), Field { required: false, ..field.clone() }, step.id.place)?;
         }
-        Ok(Service { service_type: step.r#type.value, sets, repeatable: step.repeatable.unwrap_or(false) })
+        let timing = Timing { due: self.deadline(step.due, Site::IN_STEP)?, remind: step.remind, on_timeout: None };
+        Ok(Service { service_type: step.r#type.value, sets, timing, repeatable: step.repeatable.unwrap_or(false) })
     }
 
     fn compute(&mut self, step: file::Compute) -> Result<Vec<(String, Expression)>, Problem> {
         let mut sets = Vec::new();
         for (name, source) in step.set {
-            let Compiled { expression, ty, .. } = self.expression(&source)?;
+            let Compiled { expression, ty, .. } = self.expression(&source, Site::IN_STEP)?;
             self.set(&name, &ty, ty.field(), source.place)?;
             sets.push((name, expression));
         }
@@ -160,20 +239,21 @@ impl Builder {
     fn branches(&mut self, written: Vec<file::Branch>, block: StepIx) -> Result<Vec<Branch>, Problem> {
         let mut branches = Vec::new();
         for file::Branch { id, when, steps } in written {
-            let when = self.condition(when)?;
+            self.types.enter_step(&self.form, None);
+            let when = self.optional(when, Site::IN_STEP)?;
             let steps = self.sequence(steps, Some(Fork { block, branch: branches.len() }))?;
             branches.push(Branch { id: id.to_string(), when, steps });
         }
         Ok(branches)
     }
 
-    fn condition(&mut self, source: Option<At<Source>>) -> Result<Option<Expression>, Problem> {
-        source.map(|source| Ok(self.expression(&source)?.expression)).transpose()
+    fn optional(&mut self, source: Option<At<Source>>, site: Site<'_>) -> Result<Option<Expression>, Problem> {
+        source.map(|source| Ok(self.expression(&source, site)?.expression)).transpose()
     }
 
-    fn expression(&mut self, source: &At<Source>) -> Result<Compiled, Problem> {
-        let compiled = self.types.compile(source)?;
-        self.read_variables.extend(compiled.expression.variables().map(str::to_owned));
+    fn expression(&mut self, source: &At<Source>, site: Site<'_>) -> Result<Compiled, Problem> {
+        let compiled = self.types.compile(source, site)?;
+        self.read_variables.extend(compiled.expression.keys(Root::Variables).map(str::to_owned));
         Ok(compiled)
     }
 }

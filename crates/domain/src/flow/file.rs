@@ -5,15 +5,19 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use strum::VariantNames;
+use strum::{IntoEnumIterator, VariantNames};
 
-use super::{IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, People, Reserve, Rule, TakeBackRule, WithdrawRule};
+pub use super::people::Entry;
+use super::{IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, Per, Reserve, Rule, TakeBackRule, WithdrawRule};
 use crate::{
     calendar::Span,
-    document::{At, Content, Node, Problem, Read, Record, keywords},
-    form::{Declaration, ExtraFields, Form},
+    command::Action,
+    document::{At, Content, Node, Problem, Read, Record, keyword, keywords},
+    form::{Declaration, ExtraFields, Field, FieldType, Form},
     ids::{CalendarId, FlowKey, StepId},
-    limits, record,
+    limits,
+    lookup::Declared,
+    record,
 };
 
 pub type Names = Option<Vec<At<String>>>;
@@ -27,14 +31,22 @@ record! {
         pub flow: FlowKey,
         pub name: Option<String>,
         /// Who may submit it. Default: anyone.
-        pub starters: Option<At<Vec<At<People>>>>,
-        /// The calendar in whose working time deadlines count. Default: round the clock.
+        pub starters: Option<At<Vec<At<Entry>>>>,
+        /// The calendar in whose working time deadlines count, or `approver` for each holder's own. Default: round the clock.
         pub calendar: Option<CalendarId>,
         /// When the initiator may withdraw. Default: always.
         pub withdraw: Option<WithdrawRule>,
         /// When an approver may take a decision back. Default: cascade.
         pub take_back: Option<TakeBackRule>,
+        /// When a request that is still open is rejected: so long after submission, or `{at: EXPRESSION}`.
+        pub expires: Option<Deadline>,
+        /// The lookup tables that it reads.
+        pub tables: Option<IndexMap<String, At<Table>>>,
         pub form: Option<IndexMap<String, Declaration>>,
+        /// What must be true of the form as a whole.
+        pub checks: Option<Vec<Check>>,
+        /// Gives the title of a request that comes without one.
+        pub title: Option<At<Source>>,
         /// What becomes of fields that `form` does not declare. Default: refuse.
         pub extra_fields: Option<ExtraFields>,
         /// The fields that lists show. Default: the first three short ones.
@@ -43,6 +55,47 @@ record! {
         pub summary_in_messages: Option<At<bool>>,
         pub steps: At<Vec<Step>>,
     }
+}
+
+record! {
+    #[derive(JsonSchema)]
+    #[schemars(deny_unknown_fields)]
+    pub struct Table {
+        /// The column by which rows are found.
+        pub key: String,
+        /// The other columns that the flow reads.
+        pub columns: Option<IndexMap<String, At<Column>>>,
+    }
+}
+
+record! {
+    #[derive(JsonSchema)]
+    #[schemars(deny_unknown_fields)]
+    pub struct Column {
+        pub r#type: FieldType,
+        /// Whether every row must have a value.
+        pub required: Option<bool>,
+    }
+}
+
+record! {
+    #[derive(JsonSchema)]
+    #[schemars(deny_unknown_fields)]
+    pub struct Check {
+        /// The form is refused unless this is true.
+        pub that: At<Source>,
+        /// What people are told then.
+        pub message: At<String>,
+        /// The field beside which they are told.
+        pub field: Option<At<String>>,
+    }
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, deny_unknown_fields)]
+pub enum Deadline {
+    After(Span),
+    At { at: At<Source> },
 }
 
 #[derive(JsonSchema, VariantNames)]
@@ -102,9 +155,9 @@ macro_rules! steps {
 steps! {
     Human {
         /// Who is asked, in this order.
-        pub by: At<Vec<At<People>>>,
+        pub by: At<Vec<At<Entry>>>,
         /// Who is never asked here.
-        pub exclude: Option<Vec<At<People>>>,
+        pub exclude: Option<Vec<At<Entry>>>,
         /// How answers are counted. Default: all. A step that names a role must state it.
         pub rule: Option<At<Rule>>,
         /// Sets a pool's task aside for one candidate.
@@ -114,7 +167,7 @@ steps! {
         /// If the initiator is among the approvers. Default: exclude.
         pub if_initiator: Option<At<IfInitiator>>,
         /// If too few people are found. Default: suspend.
-        pub if_empty: Option<At<IfEmpty>>,
+        pub if_empty: Option<At<IfEmpty<At<Entry>>>>,
         /// If someone has approved in an earlier step. Default: ask.
         pub if_repeated: Option<At<IfRepeated>>,
         /// Fields that its people may change.
@@ -123,8 +176,22 @@ steps! {
         pub hidden: Names,
         /// Fields that must be filled in before a yes or COMPLETE.
         pub requires: Names,
-        /// The time from dispatch until a task is overdue.
-        pub due: Option<Span>,
+        /// A column such as `lines.dept`. The step is then decided for each group of rows that share its value.
+        pub per: Option<At<String>>,
+        /// What each seat counts for under `at_least` and `percent`.
+        pub weight: Option<At<Source>>,
+        /// People whose no fails the step, and without whose yes it does not pass. They are asked too.
+        pub veto: Option<At<Vec<At<Entry>>>>,
+        /// The only people who may get its tasks by DELEGATE, a shared FORWARD or an away rule.
+        pub delegate_to: Option<Vec<At<Entry>>>,
+        /// Steps, or `all`. Nobody acts both here and there.
+        pub apart_from: Names,
+        /// Actions that are refused on its tasks.
+        pub forbid: Option<Vec<At<TaskAction>>>,
+        /// Actions that need a comment.
+        pub needs_comment: Option<Vec<At<TaskAction>>>,
+        /// The time from dispatch until a task is overdue, or `{at: EXPRESSION}`.
+        pub due: Option<Deadline>,
         /// The time between reminders.
         pub remind: Option<Span>,
         /// What happens when a task is overdue.
@@ -137,6 +204,10 @@ steps! {
         pub r#type: At<String>,
         /// The variables that it may set when it completes.
         pub sets: Option<IndexMap<String, Declaration>>,
+        /// The time from its call until it is overdue, or `{at: EXPRESSION}`.
+        pub due: Option<Deadline>,
+        /// The time between reminders.
+        pub remind: Option<Span>,
         /// Whether it may be undone and done again once it has begun.
         pub repeatable: Option<bool>,
     }
@@ -145,7 +216,7 @@ steps! {
         pub set: IndexMap<String, At<Source>>,
     }
     Cc {
-        pub to: At<Vec<At<People>>>,
+        pub to: At<Vec<At<Entry>>>,
         /// Fields that they do not see.
         pub hidden: Names,
     }
@@ -185,13 +256,49 @@ keywords! {
 #[derive(Clone)]
 pub struct Source(pub String);
 
+/// An action on a task that a step can have a say in, in lower case.
+#[derive(Clone, Copy)]
+pub struct TaskAction(pub Action);
+
+impl TaskAction {
+    fn names() -> Vec<String> {
+        let of_services = [Action::Fail, Action::Resubmit];
+        let actions = Action::iter().filter(|action| action.names_a_task() && !of_services.contains(action));
+        actions.map(|action| action.to_string().to_lowercase()).collect()
+    }
+}
+
 impl File {
+    pub fn declared_tables(&self) -> IndexMap<String, Declared> {
+        let declared = |table: &Table| {
+            let column = |it: &Column| Field { required: it.required.unwrap_or(false), ..Field::new(it.r#type) };
+            let fields = table.columns.iter().flatten().map(|(name, it)| (name.clone(), column(it))).collect();
+            Declared { key: table.key.clone(), columns: Form { fields, ..Form::default() } }
+        };
+        self.tables.iter().flatten().map(|(name, table)| (name.clone(), declared(table))).collect()
+    }
+
     pub fn declared_form(&self) -> Result<Form, Problem> {
         Form::declare(self.form.as_ref(), self.extra_fields == Some(ExtraFields::Keep))
     }
 }
 
 impl Step {
+    pub fn per(&self, form: &Form) -> Result<Option<Per>, Problem> {
+        let (Self::Approve(step) | Self::Work(step)) = self else { return Ok(None) };
+        let Some(At { place, value: path }) = &step.per else { return Ok(None) };
+        let tables = form.fields.iter().filter(|(_, field)| field.kind == FieldType::Table);
+        let columns: IndexMap<_, _> = tables
+            .flat_map(|(table, field)| field.columns.names().map(move |column| (table, column)))
+            .map(|(table, column)| (format!("{table}.{column}"), Per { table: table.clone(), column: column.into() }))
+            .collect();
+        let unknown = || {
+            let problem = place.problem(format!("`{path:.128}` is not a column of one of the form's tables"));
+            problem.suggest(path.trim_start_matches("form."), columns.keys().map(String::as_str))
+        };
+        columns.get(path).cloned().map(Some).ok_or_else(unknown)
+    }
+
     pub fn hidden(&self) -> &Names {
         match self {
             Self::Approve(step) | Self::Work(step) => &step.hidden,
@@ -252,7 +359,7 @@ impl Read for Rule {
         if let Content::Map(_) = node.content {
             let record = Record::new(node, &["at_least", "percent"])?;
             return match (record.get("at_least")?, record.get::<Option<Decimal>>("percent")?) {
-                (Some(count), None) if count == 0 || (node.is_draft() && count > limits::SEATS) => {
+                (Some(0), None) => {
                     Err(node.place.problem(format!("`at_least` is from 1 to the limit of {}", limits::SEATS)))
                 }
                 (Some(count), None) => Ok(Self::AtLeast(count)),
@@ -279,7 +386,38 @@ impl Read for Rule {
     }
 }
 
-impl Read for IfEmpty {
+impl Read for Deadline {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        match node.content {
+            Content::Map(_) => Ok(Self::At { at: Record::new(node, &["at"])?.get("at")? }),
+            Content::Null | Content::Scalar { .. } | Content::List(_) => Span::read(node).map(Self::After),
+        }
+    }
+}
+
+impl Read for TaskAction {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        let names = Self::names();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let action: Action = keyword(node, &names)?;
+        if !names.contains(&&*action.to_string().to_lowercase()) {
+            return Err(node.place.problem(format!("{action} is not an action on a task of a step")));
+        }
+        Ok(Self(action))
+    }
+}
+
+impl JsonSchema for TaskAction {
+    fn schema_name() -> Cow<'static, str> {
+        "Action".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"enum": Self::names()})
+    }
+}
+
+impl Read for IfEmpty<At<Entry>> {
     fn read(node: &Node) -> Result<Self, Problem> {
         match node.as_text().map(str::to_lowercase).as_deref() {
             None => Record::new(node, &["use"])?.get("use").map(Self::Use),
@@ -297,7 +435,7 @@ impl JsonSchema for Source {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "ZEN, over `form`, `variables`, `returned` and `initiator`.",
+            "description": "ZEN, over `form`, `variables`, `tables`, `initiator` and the like.",
             "type": ["string", "number", "boolean"],
             "maxLength": limits::EXPRESSION_CHARS,
         })

@@ -1,6 +1,6 @@
 //! How a flow fits a tenant's directory, which its file alone cannot show.
 
-use super::{Flow, IfEmpty, People, StepKind};
+use super::{Flow, People, StepKind};
 use crate::directory::{Directory, User};
 
 impl Flow {
@@ -14,21 +14,17 @@ impl Flow {
 
     /// In words, each user and role that it names and that finds nobody active. Most are slips of the pen.
     pub fn vacancies(&self, directory: &Directory) -> Vec<String> {
-        let mut lists = vec![("`starters`".to_owned(), &self.starters)];
-        for step in &self.steps {
-            let mut add = |list| lists.push((format!("step `{}`", step.id), list));
-            if let StepKind::Cc(to) = &step.kind {
-                add(to);
-            }
-            let Some(human) = step.human() else { continue };
-            add(&human.by);
-            add(&human.exclude);
-            if let IfEmpty::Use(reserves) = &human.if_empty {
-                add(reserves);
-            }
+        let mut entries: Vec<_> = self.starters.iter().map(|people| ("`starters`".to_owned(), people)).collect();
+        for (name, list) in self.form.restricted() {
+            entries.extend(list.iter().map(|people| (format!("the field `{name}`"), people)));
         }
-        let entries = lists.iter().flat_map(|(place, list)| list.iter().map(move |people| (place, people)));
-        entries.filter_map(|(place, people)| Some(format!("{place} names {}", vacancy(people, directory)?))).collect()
+        for step in &self.steps {
+            let copied = if let StepKind::Cc(to) = &step.kind { &to[..] } else { &[] };
+            let named = copied.iter().chain(step.human().into_iter().flat_map(|human| human.people()));
+            entries.extend(named.map(|people| (format!("step `{}`", step.id), people)));
+        }
+        let in_words = |(place, people)| Some(format!("{place} names {}", vacancy(people, directory)?));
+        entries.into_iter().filter_map(in_words).collect()
     }
 }
 
@@ -39,11 +35,7 @@ fn vacancy(people: &People, directory: &Directory) -> Option<String> {
             let is_held = directory.members(role).any(|user| user.active);
             (!is_held).then(|| format!("the role `{role}`, which no active user has"))
         }
-        People::Manager { .. }
-        | People::Managers { .. }
-        | People::DepartmentHead { .. }
-        | People::Field(_)
-        | People::Variable(_)
-        | People::Initiator => None,
+        People::Manager { .. } | People::Managers { .. } | People::DepartmentHead { .. } | People::Named(_) => None,
+        People::Qualified { among, .. } => vacancy(among, directory),
     }
 }

@@ -6,17 +6,22 @@
 mod build;
 mod file;
 mod fit;
+mod form_rules;
 mod lint;
 mod mermaid;
 mod model;
 mod outline;
 mod people;
 mod secrets;
+mod step_index;
 mod types;
 
+pub(crate) use file::{Entry, Source};
 pub use model::*;
 pub use outline::{BranchOutline, Outline, StepOutline};
+pub use people::{Keep, People, Subject};
 pub use secrets::Secrets;
+pub use step_index::StepIx;
 
 pub use crate::document::{Problem, Problems};
 use crate::{

@@ -5,16 +5,18 @@ use std::{
     ops::{Index, Range},
 };
 
-use minicbor::{Decode, Encode};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Serialize;
 
+use super::{People, StepIx};
 use crate::{
     calendar::Span,
+    command::Action,
     document::keywords,
     expression::Expression,
     form::Form,
-    ids::{CalendarId, FlowKey, RoleId, StepId, UserId},
+    ids::{CalendarId, FlowKey, StepId},
+    lookup::Declared,
 };
 
 #[derive(Debug)]
@@ -26,7 +28,13 @@ pub struct Flow {
     pub calendar: Option<CalendarId>,
     pub withdraw: WithdrawRule,
     pub take_back: TakeBackRule,
+    /// Counted round the clock, from submission.
+    pub expires: Option<Deadline>,
+    pub tables: IndexMap<String, Declared>,
     pub form: Form,
+    pub checks: Vec<Check>,
+    /// For a request that comes without one.
+    pub title: Option<Expression>,
     /// The fields that stand for a request in lists. Empty if the flow chooses none.
     pub summary: Vec<String>,
     pub summary_in_messages: bool,
@@ -37,11 +45,6 @@ pub struct Flow {
     /// The steps that are in no block.
     pub root: Vec<StepIx>,
 }
-
-/// A step's place in [`Flow::steps`]. Stored instances hold these, so the layout of a flow file may never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Encode, Decode)]
-#[cbor(transparent)]
-pub struct StepIx(pub u16);
 
 #[derive(Debug)]
 pub struct Step {
@@ -65,9 +68,9 @@ pub struct Fork {
 
 #[derive(Debug)]
 pub enum StepKind {
-    Approve(Human),
-    Work(Human),
-    Service(Service),
+    Approve(Box<Human>),
+    Work(Box<Human>),
+    Service(Box<Service>),
     /// Variables and their expressions, in order: a later one may read an earlier one.
     Compute(Vec<(String, Expression)>),
     Cc(Vec<People>),
@@ -100,9 +103,16 @@ pub struct Human {
     pub if_repeated: IfRepeated,
     pub editable: Vec<String>,
     pub requires: Vec<String>,
-    pub due: Option<Span>,
-    pub remind: Option<Span>,
-    pub on_timeout: Option<OnTimeout>,
+    pub timing: Timing,
+    pub per: Option<Per>,
+    pub weight: Option<Expression>,
+    pub veto: Vec<People>,
+    /// Without it, tasks may be handed to anyone.
+    pub delegate_to: Option<Vec<People>>,
+    /// The steps whose people may not act here, whichever of the two says so.
+    pub apart_from: Vec<StepIx>,
+    pub forbid: Vec<Action>,
+    pub needs_comment: Vec<Action>,
     /// Whether completed work may be undone and done again.
     pub repeatable: bool,
 }
@@ -111,20 +121,36 @@ pub struct Human {
 pub struct Service {
     pub service_type: String,
     pub sets: Form,
+    pub timing: Timing,
     pub repeatable: bool,
 }
 
-/// One entry in a list of people. `of` and `within` name form fields.
+/// The column by whose values a step groups the rows of a table.
 #[derive(Clone, Debug, PartialEq)]
-pub enum People {
-    User(UserId),
-    Role { role: RoleId, within: Option<String> },
-    Manager { level: usize, of: Option<String> },
-    Managers { levels: usize, of: Option<String> },
-    DepartmentHead { level: usize, of: Option<String> },
-    Field(String),
-    Variable(String),
-    Initiator,
+pub struct Per {
+    pub table: String,
+    pub column: String,
+}
+
+#[derive(Debug)]
+pub struct Timing {
+    pub due: Option<Deadline>,
+    pub remind: Option<Span>,
+    pub on_timeout: Option<OnTimeout>,
+}
+
+#[derive(Debug)]
+pub enum Deadline {
+    After(Span),
+    At(Expression),
+}
+
+#[derive(Debug)]
+pub struct Check {
+    pub that: Expression,
+    pub message: String,
+    /// Where the message is shown.
+    pub field: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
@@ -140,10 +166,10 @@ pub enum Rule {
 }
 
 #[derive(Clone, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "snake_case")]
-pub enum IfEmpty {
+#[schemars(rename = "IfEmpty", rename_all = "snake_case")]
+pub enum IfEmpty<P = People> {
     Suspend,
-    Use(Vec<People>),
+    Use(Vec<P>),
     Skip,
 }
 
@@ -193,7 +219,7 @@ impl Index<StepIx> for Flow {
     type Output = Step;
 
     fn index(&self, step: StepIx) -> &Step {
-        &self.steps[usize::from(step.0)]
+        &self.steps[step.whole().0 as usize]
     }
 }
 
@@ -230,6 +256,15 @@ impl Step {
         Some(human)
     }
 
+    pub fn per(&self) -> Option<&Per> {
+        self.human()?.per.as_ref()
+    }
+
+    pub fn timing(&self) -> Option<&Timing> {
+        let StepKind::Service(service) = &self.kind else { return self.human().map(|human| &human.timing) };
+        Some(&service.timing)
+    }
+
     /// Empty unless it is a block.
     pub fn branches(&self) -> &[Branch] {
         let (StepKind::Choose(branches) | StepKind::Parallel(branches)) = &self.kind else { return &[] };
@@ -241,7 +276,13 @@ impl Human {
     /// Every entry of every list of people that it has.
     pub fn people(&self) -> impl Iterator<Item = &People> {
         let reserves = if let IfEmpty::Use(reserves) = &self.if_empty { &reserves[..] } else { &[] };
-        self.by.iter().chain(&self.exclude).chain(reserves)
+        self.by.iter().chain(&self.exclude).chain(reserves).chain(&self.veto).chain(self.delegate_to.iter().flatten())
+    }
+}
+
+impl Deadline {
+    pub fn expression(&self) -> Option<&Expression> {
+        if let Self::At(expression) = self { Some(expression) } else { None }
     }
 }
 
@@ -254,28 +295,5 @@ impl Rule {
     /// Whether a new seat would change how many votes are needed, or who can give them.
     pub fn counts_votes(self) -> bool {
         matches!(self, Self::AtLeast(_) | Self::Percent(_))
-    }
-}
-
-impl People {
-    /// Whether it can find no more than one person.
-    pub fn is_one_person(&self) -> bool {
-        match self {
-            Self::User(_) | Self::Initiator => true,
-            Self::Manager { of, .. } | Self::DepartmentHead { of, .. } => of.is_none(),
-            Self::Role { .. } | Self::Managers { .. } | Self::Field(_) | Self::Variable(_) => false,
-        }
-    }
-
-    /// The form field that it reads.
-    pub fn field(&self) -> Option<&str> {
-        match self {
-            Self::Field(field) => Some(field),
-            Self::Role { within: field, .. }
-            | Self::Manager { of: field, .. }
-            | Self::Managers { of: field, .. }
-            | Self::DepartmentHead { of: field, .. } => field.as_deref(),
-            Self::User(_) | Self::Variable(_) | Self::Initiator => None,
-        }
     }
 }

@@ -5,9 +5,15 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{
-    Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, StepIx, StepKind, TakeBackRule, WithdrawRule,
+    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Step, StepIx, StepKind, Subject,
+    TakeBackRule, WithdrawRule,
 };
-use crate::{document::inert, form::Form};
+use crate::{
+    command::Action,
+    document::inert,
+    expression::Expression,
+    form::{Field, Form, Preset},
+};
 
 /// Shown, it is a tree.
 #[derive(Debug, Serialize)]
@@ -47,11 +53,19 @@ impl Flow {
             self.calendar.as_ref().map(|calendar| format!("calendar: {calendar}")),
             unless(WithdrawRule::Always, "withdraw", self.withdraw),
             unless(TakeBackRule::Cascade, "take back", self.take_back),
+            listed("expires", &self.expires),
+            listed("title", self.title.as_ref().map(Expression::source)),
             self.form.keeps_extra.then(|| "keeps extra fields".to_owned()),
             (!self.summary.is_empty()).then(|| format!("summary: {}", self.summary.join(", "))),
             self.summary_in_messages.then(|| "messages show the summary".to_owned()),
         ];
-        let details = details.into_iter().flatten().collect();
+        let tables = self.tables.iter().map(|(name, table)| {
+            let columns = table.columns.fields.iter().map(|(name, column)| format!("{name} ({})", column.kind));
+            format!("table {name}, by {}: {}", table.key, joined(columns))
+        });
+        let checks =
+            self.checks.iter().map(|check| format!("check: {}, or else \"{}\"", check.that.source(), check.message));
+        let details = details.into_iter().flatten().chain(tables).chain(checks).collect();
         Outline {
             flow: &self.key,
             name: self.name.as_deref(),
@@ -76,11 +90,22 @@ impl Flow {
                 name: step.name.as_deref(),
                 summary,
                 skip_when: step.skip_when.as_ref().map(|condition| condition.source()),
-                details: details.into_iter().chain([listed("hidden", &step.hidden)]).flatten().collect(),
+                details: details.into_iter().chain(self.shared_settings(step)).flatten().collect(),
                 branches: branches.collect(),
             }
         };
         steps.iter().map(outline).collect()
+    }
+
+    fn shared_settings(&self, step: &Step) -> [Option<String>; 5] {
+        let (timing, apart) = (step.timing(), step.human().into_iter().flat_map(|human| &human.apart_from));
+        [
+            listed("due", timing.and_then(|timing| timing.due.as_ref())),
+            listed("on timeout", timing.and_then(|timing| timing.on_timeout)),
+            listed("remind", timing.and_then(|timing| timing.remind)),
+            listed("apart from", apart.map(|other| &self[*other].id)),
+            listed("hidden", &step.hidden),
+        ]
     }
 }
 
@@ -104,8 +129,11 @@ fn describe(kind: &StepKind) -> (&'static str, String, Vec<Option<String>>) {
 
 fn asked(human: &Human) -> String {
     let people = joined(&human.by);
+    let is_a_list = |people: &People| {
+        matches!(people.base(), People::Role { .. } | People::Named(Subject::Field(_) | Subject::Column { .. }))
+    };
     match human.rule {
-        Rule::All if human.by.len() == 1 && !matches!(human.by[0], People::Role { .. } | People::Field(_)) => people,
+        Rule::All if matches!(&human.by[..], [only] if !is_a_list(only)) => people,
         Rule::All => format!("all of {people}"),
         Rule::Any => format!("any of {people}"),
         Rule::InOrder => format!("in order {people}"),
@@ -116,8 +144,15 @@ fn asked(human: &Human) -> String {
 }
 
 fn settings(human: &Human, if_initiator: IfInitiator) -> Vec<Option<String>> {
+    let lower = |action: &Action| action.to_string().to_lowercase();
     vec![
+        human.per.as_ref().map(|per| format!("for each {}.{}", per.table, per.column)),
         listed("except", &human.exclude),
+        listed("weight", human.weight.as_ref().map(Expression::source)),
+        listed("veto", &human.veto),
+        human.delegate_to.as_ref().map(|people| listed("handed only to", people).unwrap_or("handed to nobody".into())),
+        listed("forbids", human.forbid.iter().map(lower)),
+        listed("needs a comment", human.needs_comment.iter().map(lower)),
         listed("reserve", human.reserve),
         unless(if_initiator, "if initiator", human.if_initiator),
         match &human.if_empty {
@@ -129,9 +164,6 @@ fn settings(human: &Human, if_initiator: IfInitiator) -> Vec<Option<String>> {
         unless(OnReject::Finish, "on reject", human.on_reject),
         listed("editable", &human.editable),
         listed("requires", &human.requires),
-        listed("due", human.due),
-        listed("on timeout", human.on_timeout),
-        listed("remind", human.remind),
         human.repeatable.then(|| "repeatable".into()),
     ]
 }
@@ -171,19 +203,47 @@ fn line(f: &mut fmt::Formatter<'_>, indent: &str, text: &str) -> fmt::Result {
 
 fn fields(f: &mut fmt::Formatter<'_>, indent: &str, form: &Form) -> fmt::Result {
     for (name, field) in &form.fields {
-        let traits = [
-            Some(field.kind.to_string()),
-            field.required.then(|| "required".into()),
-            field.minor.then(|| "minor".into()),
-            listed("one of", &field.one_of),
-        ];
         let label = field.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
-        line(f, indent, &format!("{name}{label}: {}", joined(traits.iter().flatten())))?;
+        line(f, indent, &format!("{name}{label}: {}", joined(traits(field).iter().flatten())))?;
         if field.kind == crate::form::FieldType::Table {
             fields(f, &format!("{indent}  "), &field.columns)?;
         }
     }
     Ok(())
+}
+
+fn traits(field: &Field) -> Vec<Option<String>> {
+    let rules = &field.rules;
+    let default = rules.default.as_ref().map(|default| match default {
+        Preset::Value(value) => value.to_string(),
+        Preset::From(expression) => expression.source().into(),
+    });
+    vec![
+        Some(field.kind.to_string()),
+        listed("unit", &field.unit),
+        field.required.then(|| "required".into()),
+        field.minor.then(|| "minor".into()),
+        field.minor_if_lowered.then(|| "minor if lowered".into()),
+        listed("one of", &field.one_of),
+        listed("a key of", &rules.table),
+        listed("min", &rules.min),
+        listed("max", &rules.max),
+        listed("pattern", rules.pattern.as_ref().map(|pattern| &pattern.source)),
+        listed("default", default),
+        listed("computed", rules.computed.as_deref().map(Expression::source)),
+        listed("shown if", rules.show_when.as_deref().map(Expression::source)),
+        listed("required if", rules.required_when.as_deref().map(Expression::source)),
+        field.visible_to.as_ref().map(|people| listed("visible to", people).unwrap_or("visible to no approver".into())),
+    ]
+}
+
+impl fmt::Display for Deadline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::After(span) => span.fmt(f),
+            Self::At(expression) => write!(f, "at {}", expression.source()),
+        }
+    }
 }
 
 fn steps(f: &mut fmt::Formatter<'_>, indent: &str, sequence: &[StepOutline<'_>]) -> fmt::Result {

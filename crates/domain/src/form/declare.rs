@@ -1,31 +1,56 @@
 //! How a flow file declares fields.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
-use super::{Field, FieldType, Form, value};
+use super::{Field, FieldType, Form, Preset, Rules, rules::TextPattern, value};
 use crate::{
-    document::{At, Node, Problem, keywords},
-    limits, record,
+    document::{At, Content, Node, Place, Problem, Read, Record, keywords},
+    flow::{Entry, Source},
+    record,
 };
 
 record! {
     #[derive(JsonSchema)]
     #[schemars(rename = "Field", deny_unknown_fields)]
     pub struct Declaration {
-        r#type: At<FieldType>,
+        pub r#type: At<FieldType>,
         /// What people see in place of the field's name.
-        label: Option<String>,
+        pub label: Option<String>,
+        /// A line under the field.
+        pub help: Option<String>,
+        /// A word beside it, such as a currency.
+        pub unit: Option<String>,
         /// Whether the form is refused without it.
-        required: Option<bool>,
-        /// Whether approvals stay good when it changes.
-        minor: Option<bool>,
-        /// The values that it, or each item of a list, may have.
-        #[schemars(with = "Option<Vec<Value>>")]
-        one_of: Option<At<Vec<Node>>>,
+        pub required: Option<bool>,
+        /// It is required while this is true.
+        pub required_when: Option<At<Source>>,
+        /// Unless this is true, it is not shown and has no value.
+        pub show_when: Option<At<Source>>,
+        /// Used when it is absent: a value, or `{from: EXPRESSION}`.
+        #[schemars(with = "Option<Value>")]
+        pub default: Option<At<WrittenDefault>>,
+        /// Gives its value. Nobody types it, and it follows every edit.
+        pub computed: Option<At<Source>>,
+        /// The least number or date, length of text, or count of items.
+        #[schemars(with = "Option<Value>")]
+        pub min: Option<Node>,
+        /// The greatest.
+        #[schemars(with = "Option<Value>")]
+        pub max: Option<Node>,
+        /// A regular expression that the whole text must match.
+        pub pattern: Option<At<String>>,
+        /// Whether approvals stay good when it changes, or only while it is `lowered`.
+        pub minor: Option<At<Minor>>,
+        /// Who sees it, besides the initiator, admins and auditors.
+        pub visible_to: Option<Vec<At<Entry>>>,
+        /// The values that it, or each item of a list, may have: a list, values with their labels, or `{table: NAME}`.
+        pub one_of: Option<At<Choices>>,
         /// The fields of each row of a table.
-        columns: Option<IndexMap<String, Declaration>>,
+        pub columns: Option<IndexMap<String, Declaration>>,
     }
 }
 
@@ -37,20 +62,42 @@ keywords! {
     }
 }
 
-type Declarations = IndexMap<String, Declaration>;
+pub enum WrittenDefault {
+    Value(Node),
+    From(At<Source>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Minor {
+    Always(bool),
+    Lowered,
+}
+
+pub enum Choices {
+    /// Each with its label.
+    Listed(Vec<(Node, Option<String>)>),
+    Table(String),
+}
+
+pub(super) type Declarations = IndexMap<String, Declaration>;
 
 impl Form {
-    /// Stored flows come this way too, so a check belongs in [`lint`].
+    /// All but the expressions, which need the types of the whole form. Stored flows come this way too, so a check
+    /// belongs in [`super::lint`].
     pub(crate) fn declare(declared: Option<&Declarations>, keeps_extra: bool) -> Result<Self, Problem> {
         let mut fields = IndexMap::new();
         for (name, declaration) in declared.into_iter().flatten() {
             fields.insert(name.clone(), declaration.field(keeps_extra)?);
         }
-        Ok(Self { fields, keeps_extra })
+        Ok(Self { fields, keeps_extra, ..Self::default() })
     }
 }
 
 impl Declaration {
+    pub fn place(&self) -> Place {
+        self.r#type.place
+    }
+
     fn field(&self, keeps_extra: bool) -> Result<Field, Problem> {
         let At { place, value: kind } = self.r#type;
         let columns = match (kind, &self.columns) {
@@ -59,23 +106,70 @@ impl Declaration {
             (FieldType::File | FieldType::Files, None) => file(),
             (_, None) => Form::default(),
         };
-        Ok(Field {
-            kind,
-            label: self.label.clone().filter(|label| !label.is_empty()),
+        let text = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+        let (one_of, labels) = self.one_of.as_ref().map_or(Ok(Default::default()), |choices| one_of(kind, choices))?;
+        let field = Field {
+            label: text(&self.label),
+            help: text(&self.help),
+            unit: text(&self.unit),
             required: self.required.unwrap_or(false),
-            minor: self.minor.unwrap_or(false),
-            one_of: self.one_of.as_ref().map_or(Ok(Vec::new()), |choices| one_of(kind, choices))?,
+            minor: self.minor.as_deref() == Some(&Minor::Always(true)),
+            minor_if_lowered: self.minor.as_deref() == Some(&Minor::Lowered),
+            one_of,
+            labels,
             columns,
+            is_conditional: self.show_when.is_some(),
+            fills_itself: self.computed.is_some() || matches!(self.default.as_deref(), Some(WrittenDefault::Value(_))),
+            ..Field::new(kind)
+        };
+        Ok(Field { rules: self.rules(&field)?, ..field })
+    }
+
+    fn rules(&self, field: &Field) -> Result<Rules, Problem> {
+        let pattern = |it: &At<String>| TextPattern::parse(it).map_err(|error| it.place.problem(error));
+        Ok(Rules {
+            min: self.min.as_ref().map(|node| bound(field, node)).transpose()?,
+            max: self.max.as_ref().map(|node| bound(field, node)).transpose()?,
+            pattern: self.pattern.as_ref().map(pattern).transpose()?,
+            table: if let Some(Choices::Table(table)) = self.one_of.as_deref() { Some(table.clone()) } else { None },
+            default: match self.default.as_deref() {
+                Some(WrittenDefault::Value(node)) => Some(Preset::Value(default(field, node)?)),
+                Some(WrittenDefault::From(_)) | None => None,
+            },
+            ..Rules::default()
         })
     }
 }
 
 fn file() -> Form {
     let part = |name: &str, required| (name.to_owned(), Field { required, ..Field::new(FieldType::Text) });
-    Form { fields: [part("url", true), part("name", false), part("sha256", false)].into(), keeps_extra: false }
+    Form { fields: [part("url", true), part("name", false), part("sha256", false)].into(), ..Form::default() }
 }
 
-fn one_of(kind: FieldType, choices: &At<Vec<Node>>) -> Result<Vec<Value>, Problem> {
+fn scalar(kind: FieldType, node: &Node) -> Result<Value, Problem> {
+    node.scalar_as(&format!("a value of type `{kind}`"), |text| value::scalar(kind, text).ok())
+}
+
+fn bound(field: &Field, node: &Node) -> Result<Value, Problem> {
+    match field.kind {
+        _ if field.is_bounded_by_length() => usize::read(node).map(Value::from),
+        kind @ (FieldType::Decimal | FieldType::Integer | FieldType::Date | FieldType::Datetime) => scalar(kind, node),
+        kind => Err(node.place.problem(format!("a field of type `{kind}` has no `min` or `max`"))),
+    }
+}
+
+fn default(field: &Field, node: &Node) -> Result<Value, Problem> {
+    let written = match (field.kind, node.as_text()) {
+        (FieldType::Boolean, _) => bool::read(node)?.into(),
+        (FieldType::Any, _) | (_, None) => Value::read(node)?,
+        // As text, so that an ID such as 1001 is not taken for a number.
+        (_, Some(text)) => text.into(),
+    };
+    value::fit(field, &written).map_err(|cause| node.place.problem(format!("the default does not fit: {cause}")))
+}
+
+/// The values, and their labels if any has one.
+fn one_of(kind: FieldType, choices: &At<Choices>) -> Result<(Vec<Value>, Vec<Option<String>>), Problem> {
     let item = match kind {
         FieldType::Text | FieldType::Decimal | FieldType::Integer | FieldType::Date => kind,
         FieldType::User | FieldType::Users | FieldType::Department | FieldType::List => FieldType::Text,
@@ -88,37 +182,70 @@ fn one_of(kind: FieldType, choices: &At<Vec<Node>>) -> Result<Vec<Value>, Proble
             return Err(choices.place.problem(format!("a field of type `{kind}` cannot have `one_of`")));
         }
     };
-    let what = format!("a value of type `{item}`");
-    choices.iter().map(|choice| choice.scalar_as(&what, |text| value::scalar(item, text).ok())).collect()
+    let Choices::Listed(listed) = &choices.value else { return Ok(Default::default()) };
+    let values = listed.iter().map(|(choice, _)| scalar(item, choice)).collect::<Result<_, _>>()?;
+    let has_labels = listed.iter().any(|(_, label)| label.is_some());
+    Ok((values, listed.iter().filter(|_| has_labels).map(|(_, label)| label.clone()).collect()))
 }
 
-/// The checks of publishing.
-pub(crate) fn lint(declared: Option<&Declarations>) -> Result<(), Problem> {
-    declared.map_or(Ok(()), |fields| lint_level(fields, 1))
+fn has_only(node: &Node, key: &str) -> bool {
+    matches!(node.entries(), Ok([(only, _)]) if &*only.value == key)
 }
 
-fn lint_level(fields: &Declarations, depth: usize) -> Result<(), Problem> {
-    if let Some((_, surplus)) = fields.get_index(limits::FIELDS) {
-        return Err(surplus.r#type.place.problem(format!("more fields than the limit of {}", limits::FIELDS)));
+impl Read for WrittenDefault {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        if has_only(node, "from") {
+            return Record::new(node, &["from"])?.get("from").map(Self::From);
+        }
+        Ok(Self::Value(node.clone()))
     }
-    for Declaration { r#type: At { place, value: kind }, minor, one_of, columns, .. } in fields.values() {
-        if depth > limits::FORM_DEPTH {
-            return Err(place.problem(format!("tables nest deeper than the limit of {} levels", limits::FORM_DEPTH)));
+}
+
+impl Read for Minor {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        if node.as_text().is_some_and(|word| word.trim().eq_ignore_ascii_case("lowered")) {
+            return Ok(Self::Lowered);
         }
-        if depth > 1 && minor.is_some() {
-            return Err(place.problem("a column cannot be `minor`").help("only a whole field can"));
-        }
-        if let Some(choices) = one_of
-            && !(1..=limits::CHOICES).contains(&choices.len())
-        {
-            let limit = limits::CHOICES;
-            return Err(choices.place.problem(format!("`one_of` needs from 1 to the limit of {limit} values")));
-        }
-        if *kind == FieldType::Table {
-            let columns = columns.as_ref().filter(|columns| !columns.is_empty());
-            // A table is a list of objects: two levels.
-            lint_level(columns.ok_or_else(|| place.problem("a table needs `columns`"))?, depth + 2)?;
-        }
+        bool::read(node).map(Self::Always).map_err(|_| node.expected("`true`, `false` or `lowered`"))
     }
-    Ok(())
+}
+
+impl Read for Choices {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        if has_only(node, "table") {
+            return Record::new(node, &["table"])?.get("table").map(Self::Table);
+        }
+        let Content::Map(entries) = &node.content else {
+            let labelled = |item: Node| match item.content {
+                Content::Map(_) => {
+                    let record = Record::new(&item, &["value", "label"])?;
+                    Ok((record.get("value")?, record.get("label")?))
+                }
+                Content::Null | Content::Scalar { .. } | Content::List(_) => Ok((item, None)),
+            };
+            return Vec::read(node)?.into_iter().map(labelled).collect::<Result<_, _>>().map(Self::Listed);
+        };
+        let labelled = |(value, label): &(At<_>, Node)| Ok((node.of_key(value), Read::read(label)?));
+        entries.iter().map(labelled).collect::<Result<_, _>>().map(Self::Listed)
+    }
+}
+
+impl JsonSchema for Minor {
+    fn schema_name() -> Cow<'static, str> {
+        "Minor".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"enum": [true, false, "lowered"]})
+    }
+}
+
+impl JsonSchema for Choices {
+    fn schema_name() -> Cow<'static, str> {
+        "Choices".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["array", "object"], "additionalProperties": {"type": "string"}})
+    }
 }

@@ -2,21 +2,28 @@
 
 mod declare;
 mod faults;
+mod filling;
+mod lint;
 mod references;
+mod rules;
 mod value;
 
-pub(crate) use declare::{Declaration, ExtraFields, lint};
-pub use faults::{Flaw, Invalid};
+pub(crate) use declare::{Declaration, ExtraFields, WrittenDefault};
+pub use faults::{Fault, Flaw, Invalid};
+pub use filling::{Extent, Filled, Given};
 use indexmap::IndexMap;
+pub(crate) use lint::{lint, lint_variables};
+pub use rules::{Preset, Rules, TextPattern};
 use serde::Serialize;
 use serde_json::Value;
-pub(crate) use value::RESERVED_KEYS;
-pub use value::{exact, number, same};
+pub(crate) use value::{RESERVED_KEYS, scalar};
+pub use value::{exact, number, plain, same};
 
-use self::value::Part;
+use self::faults::{Faults, Path};
 use crate::{
     document::keywords,
     fields::{Fields, Object},
+    flow::People,
     limits,
 };
 
@@ -25,6 +32,9 @@ pub struct Form {
     pub fields: IndexMap<String, Field>,
     /// Whether undeclared fields are stored untouched, rather than refused.
     pub keeps_extra: bool,
+    /// See [`Form::ruled`].
+    #[serde(skip)]
+    pub(crate) ruled: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,13 +42,29 @@ pub struct Field {
     #[serde(rename = "type")]
     pub kind: FieldType,
     pub label: Option<String>,
+    pub help: Option<String>,
+    pub unit: Option<String>,
     pub required: bool,
     /// Whether approvals stay good when it changes.
     pub minor: bool,
+    /// Whether each stays good while the number is no higher than it was then.
+    pub minor_if_lowered: bool,
+    /// Who sees it besides the initiator, admins and auditors, if not everyone who may read the request.
+    pub visible_to: Option<Vec<People>>,
     /// The values that it, or each of its items, may have. Empty allows any.
     pub one_of: Vec<Value>,
+    /// One for each of those, unless none has a label.
+    pub labels: Vec<Option<String>>,
     /// What a table's rows, or a file, consist of.
     pub columns: Form,
+    #[serde(flatten)]
+    pub rules: Rules,
+    /// Whether it has `show_when`. This and the next give its type, which is needed to compile the rules.
+    #[serde(skip)]
+    pub(crate) is_conditional: bool,
+    /// Whether it is computed, or has a fixed default.
+    #[serde(skip)]
+    pub(crate) fills_itself: bool,
 }
 
 keywords! {
@@ -79,29 +105,39 @@ pub struct Edit {
 }
 
 impl Form {
-    /// Reads a whole form.
+    /// One that declares nothing, and takes any object.
+    pub fn anything() -> Self {
+        Self { keeps_extra: true, ..Self::default() }
+    }
+
+    /// Reads values for all its fields, by their types alone. A flow's own form has rules too: see [`Given`].
     pub fn read(&self, json: &str) -> Result<Fields, Invalid> {
-        within_limit(present(value::read(self, json, Part::Whole)?))
+        let mut faults = Faults::default();
+        let values = value::read(self, json, &mut faults)?;
+        value::require(self, &values, &Path::Root, &mut faults)?;
+        within_limit(present(faults.or(values)?))
     }
 
     /// Reads some of its fields, requiring none.
     pub fn read_some(&self, json: &str) -> Result<Fields, Invalid> {
-        within_limit(present(value::read(self, json, Part::Some)?))
+        let mut faults = Faults::default();
+        let values = value::read(self, json, &mut faults)?;
+        within_limit(present(faults.or(values)?))
     }
 
-    /// Applies the fields that `json` gives to the current form. A null removes a field.
+    /// Applies the fields that `json` gives to the current ones, by their types alone. A null removes a field.
     pub fn edit(&self, current: &Fields, json: &str) -> Result<Edit, Invalid> {
-        let mut edits = value::read(self, json, Part::Some)?;
-        edits.retain(|name, value| !same(current.get(name).unwrap_or(&Value::Null), value));
+        let mut faults = Faults::default();
+        let mut edits = value::read(self, json, &mut faults)?;
+        edits.retain(|name, value| !same(current.get(name).unwrap_or_default(), value));
         if edits.is_empty() {
-            return Ok(Edit { form: current.clone(), changed: Vec::new() });
+            return faults.or(Edit { form: current.clone(), changed: Vec::new() });
         }
         let changed = edits.keys().cloned().collect();
         let mut object = current.to_object();
         object.extend(edits);
-        let object = present(object);
-        value::require(self, &object, &value::Path::Root, Default::default())?;
-        Ok(Edit { form: within_limit(object)?, changed })
+        value::require(self, &object, &Path::Root, &mut faults)?;
+        Ok(Edit { form: within_limit(present(faults.or(object)?))?, changed })
     }
 
     pub fn is_minor(&self, field: &str) -> bool {
@@ -116,7 +152,27 @@ impl Form {
 impl Field {
     /// An optional field with nothing but its type.
     pub fn new(kind: FieldType) -> Self {
-        Self { kind, label: None, required: false, minor: false, one_of: Vec::new(), columns: Form::default() }
+        Self {
+            kind,
+            label: None,
+            help: None,
+            unit: None,
+            required: false,
+            minor: false,
+            minor_if_lowered: false,
+            visible_to: None,
+            one_of: Vec::new(),
+            labels: Vec::new(),
+            columns: Form::default(),
+            rules: Rules::default(),
+            is_conditional: false,
+            fills_itself: false,
+        }
+    }
+
+    /// Whether a form that was accepted can lack it.
+    pub fn is_optional(&self) -> bool {
+        self.is_conditional || !(self.required || self.fills_itself)
     }
 }
 

@@ -11,10 +11,14 @@ use serde::{
 use serde_json::{Value, value::RawValue};
 use url::Url;
 
-use super::{Field, FieldType, Flaw, Form, Invalid, faults::Faults, is_blank, present};
+use super::{
+    Fault, Field, FieldType, Flaw, Form, Invalid,
+    faults::{Faults, Path},
+    is_blank, present,
+};
 use crate::{
     attachment,
-    document::{closest, date, inert, suggestion},
+    document::{closest, date, suggestion},
     fields::Object,
     limits,
 };
@@ -22,208 +26,212 @@ use crate::{
 /// `serde_json` would read an object with such a key back as something else.
 pub const RESERVED_KEYS: &str = "$serde_json::";
 
-pub enum Path<'a> {
-    Root,
-    Key(&'a Self, &'a str),
-    Index(&'a Self, usize),
-}
-
-impl Path<'_> {
-    fn depth(&self) -> usize {
-        match self {
-            Self::Root => 0,
-            Self::Key(parent, _) | Self::Index(parent, _) => parent.depth() + 1,
-        }
-    }
-
-    pub fn invalid(&self, flaw: Flaw, cause: impl fmt::Display) -> Invalid {
-        let path = self.to_string();
-        let message = if path.is_empty() { format!("The JSON {cause}.") } else { format!("`{path}` {cause}.") };
-        Invalid { message, faults: vec![(path, flaw)] }
-    }
-
-    fn unknown(&self, flaw: Flaw, cause: &str, help: Option<String>) -> Invalid {
-        let mut invalid = self.invalid(flaw, cause);
-        if let Some(help) = help {
-            invalid.message = format!("{}; {help}", invalid.message.trim_end_matches('.'));
-        }
-        invalid
-    }
-}
-
-impl fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A key is the sender's text: it may be huge, or hold a NUL that PostgreSQL cannot store in the refusal.
-        let shown = |key: &str| inert(&format!("{key:.128}"));
-        match self {
-            Self::Root => Ok(()),
-            Self::Key(Self::Root, key) => f.write_str(&shown(key)),
-            Self::Key(parent, key) => write!(f, "{parent}.{}", shown(key)),
-            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
-        }
-    }
-}
-
-/// How much of a form is expected.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Whole,
-    Some,
-}
-
-/// The fields that `json` gives, nulls included.
-pub fn read(form: &Form, json: &str, part: Part) -> Result<Object, Invalid> {
+/// The fields that `json` gives, nulls included. A wrong value is null too, and adds to the `faults`.
+pub fn read(form: &Form, json: &str, faults: &mut Faults) -> Result<Object, Invalid> {
     check_size(json, limits::COMMAND_BYTES)?;
     let raw = serde_json::from_str::<&RawValue>(json.trim_start_matches('\u{feff}'));
-    let raw = raw.map_err(|error| Path::Root.invalid(Flaw::Malformed, format!("is malformed: {error}")))?;
-    object(Some(form), part, raw, &Path::Root)
+    let raw = raw.map_err(|error| Path::Root.fault(Flaw::Malformed, format!("is malformed: {error}")))?;
+    Reader(faults).object(Some(form), raw, &Path::Root).map_err(Stop::into_invalid)
 }
 
-pub fn check_size(json: &str, limit: usize) -> Result<(), Invalid> {
+/// A value that the flow itself gives a field, in its stored spelling.
+pub fn fit(field: &Field, value: &Value) -> Result<Value, Invalid> {
+    let (raw, mut faults) = (serde_json::value::to_raw_value(value).expect("JSON can be written"), Faults::default());
+    let value = Reader(&mut faults).typed(field, &raw, &Path::Key(&Path::Root, "it")).map_err(Stop::into_invalid)?;
+    faults.or(value)
+}
+
+pub fn check_size(json: &str, limit: usize) -> Result<(), Fault> {
     if json.len() > limit {
-        return Err(Path::Root.invalid(Flaw::OverLimit, format!("has {} bytes; the limit is {limit}", json.len())));
+        return Err(Path::Root.fault(Flaw::OverLimit, format!("has {} bytes; the limit is {limit}", json.len())));
     }
     Ok(())
 }
 
-pub fn require(form: &Form, object: &Object, path: &Path<'_>, mut faults: Faults) -> Result<(), Invalid> {
-    for (name, _) in form.fields.iter().filter(|(name, field)| field.required && is_blank(object.get(*name))) {
-        faults.note::<()>(Err(Path::Key(path, name).invalid(Flaw::Missing, "is required")))?;
-    }
-    faults.or(())
-}
-
-/// Without a form, any keys are allowed.
-fn object(form: Option<&Form>, part: Part, raw: &RawValue, path: &Path<'_>) -> Result<Object, Invalid> {
-    let Entries(entries) = parse(raw, path, "must be an object")?;
-    let (mut object, mut faults) = (Object::new(), Faults::default());
-    for (key, raw) in entries {
-        let path = Path::Key(path, &key);
-        if key.contains('\0') || key.starts_with(RESERVED_KEYS) {
-            return Err(path.invalid(Flaw::Malformed, "cannot be a key"));
-        }
-        let value = match (form, form.and_then(|form| form.fields.get(&key))) {
-            (_, Some(field)) => typed(field, raw, &path),
-            (Some(form), None) if !form.keeps_extra => {
-                let help = closest(&key, form.names()).map(|name| format!("did you mean `{name}`?"));
-                Err(path.unknown(Flaw::Malformed, "is not declared in the flow", help))
-            }
-            (_, None) => untyped(raw, &path),
-        };
+/// Leaves out the fields that have rules, which may yet fill them in or hide them.
+pub fn require(form: &Form, object: &Object, path: &Path<'_>, faults: &mut Faults) -> Result<(), Invalid> {
+    for (name, field) in form.fields.iter().filter(|(name, field)| field.required && is_blank(object.get(*name))) {
+        let path = Path::Key(path, name);
         // A wrong value must not also count as a missing one.
-        let value = faults.note(value)?.unwrap_or(Value::Bool(true));
-        // The sender's own system may have shown the other of the two.
-        if object.contains_key(&key) {
-            return Err(path.invalid(Flaw::Malformed, "is given twice"));
+        if !field.has_rules() && !faults.are_in(&path) {
+            faults.add(path.fault(Flaw::Missing, "is required"))?;
         }
-        object.insert(key, value);
     }
-    match form.filter(|_| part == Part::Whole) {
-        Some(form) => require(form, &object, path, faults).map(|()| object),
-        None => faults.or(object),
+    Ok(())
+}
+
+/// Why a value was not read.
+enum Stop {
+    /// The values beside it can still be.
+    Wrong(Fault),
+    GaveUp(Invalid),
+}
+
+impl Stop {
+    fn into_invalid(self) -> Invalid {
+        match self {
+            Self::Wrong(fault) => fault.into(),
+            Self::GaveUp(invalid) => invalid,
+        }
     }
 }
 
-fn list(
-    raw: &RawValue,
-    path: &Path<'_>,
-    item: impl Fn(&RawValue, &Path<'_>) -> Result<Value, Invalid>,
-) -> Result<Value, Invalid> {
-    let items: Vec<&RawValue> = parse(raw, path, "must be a list")?;
-    let (mut values, mut faults) = (Vec::with_capacity(items.len()), Faults::default());
-    for (index, raw) in items.iter().enumerate() {
-        values.extend(faults.note(item(raw, &Path::Index(path, index)))?);
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Wrong(fault)
     }
-    faults.or(values.into())
 }
 
-fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, path: &Path<'_>, cause: &str) -> Result<T, Invalid> {
+struct Reader<'a>(&'a mut Faults);
+
+impl Reader<'_> {
+    fn or_null(&mut self, read: Result<Value, Stop>) -> Result<Value, Stop> {
+        let Err(Stop::Wrong(fault)) = read else { return read };
+        self.0.add(fault).map(|()| Value::Null).map_err(Stop::GaveUp)
+    }
+
+    /// Without a form, any keys are allowed.
+    fn object(&mut self, form: Option<&Form>, raw: &RawValue, path: &Path<'_>) -> Result<Object, Stop> {
+        let Entries(entries) = parse(raw, path, "must be an object")?;
+        let mut object = Object::new();
+        for (key, raw) in entries {
+            let path = Path::Key(path, &key);
+            let malformed = |cause: &str| Err(path.fault(Flaw::Malformed, cause).into());
+            let value = match (form, form.and_then(|form| form.fields.get(&key))) {
+                _ if key.contains('\0') || key.starts_with(RESERVED_KEYS) => malformed("cannot be a key"),
+                // The sender's own system may have shown the other of the two.
+                _ if object.contains_key(&key) => malformed("is given twice"),
+                (_, Some(field)) => self.typed(field, raw, &path),
+                (Some(form), None) if !form.keeps_extra => {
+                    let help = closest(&key, form.names()).map(|name| format!("did you mean `{name}`?"));
+                    malformed(&with_help("is not declared in the flow", help))
+                }
+                (_, None) => self.untyped(raw, &path),
+            };
+            let value = self.or_null(value)?;
+            object.insert(key, value);
+        }
+        Ok(object)
+    }
+
+    fn list(
+        &mut self,
+        raw: &RawValue,
+        path: &Path<'_>,
+        item: impl Fn(&mut Self, &RawValue, &Path<'_>) -> Result<Value, Stop>,
+    ) -> Result<Value, Stop> {
+        let items: Vec<&RawValue> = parse(raw, path, "must be a list")?;
+        let mut values = Vec::with_capacity(items.len());
+        for (index, raw) in items.iter().enumerate() {
+            let value = item(self, raw, &Path::Index(path, index));
+            values.push(self.or_null(value)?);
+        }
+        Ok(values.into())
+    }
+
+    fn untyped(&mut self, raw: &RawValue, path: &Path<'_>) -> Result<Value, Stop> {
+        if raw.get().starts_with('{') {
+            return self.object(None, raw, path).map(Value::Object);
+        }
+        if raw.get().starts_with('[') {
+            return self.list(raw, path, Self::untyped);
+        }
+        let value: Value = parse(raw, path, "is not valid Unicode")?;
+        if value.as_str().is_some_and(|text| text.contains('\0')) {
+            return Err(path.fault(Flaw::Malformed, "contains a NUL character").into());
+        }
+        Ok(value)
+    }
+
+    fn typed(&mut self, field: &Field, raw: &RawValue, path: &Path<'_>) -> Result<Value, Stop> {
+        let has_choices = !field.one_of.is_empty() || field.rules.table.is_some();
+        // An empty box in a web form is no value, unless the field is free text.
+        let is_free_text = matches!(field.kind, FieldType::Text | FieldType::Any) && !has_choices;
+        if raw.get() == "null" || (raw.get() == r#""""# && !is_free_text) {
+            return Ok(Value::Null);
+        }
+        match field.kind {
+            FieldType::Any => self.untyped(raw, path),
+            FieldType::List if !has_choices => self.list(raw, path, Self::untyped),
+            FieldType::List => self.list(raw, path, |it, raw, path| it.choice(field, FieldType::Text, raw, path)),
+            FieldType::Users => self.list(raw, path, |it, raw, path| it.choice(field, FieldType::User, raw, path)),
+            FieldType::Table => self.list(raw, path, |it, raw, path| it.row(&field.columns, raw, path)),
+            FieldType::File => self.file(&field.columns, raw, path),
+            FieldType::Files => self.list(raw, path, |it, raw, path| it.file(&field.columns, raw, path)),
+            FieldType::Text
+            | FieldType::Decimal
+            | FieldType::Integer
+            | FieldType::Boolean
+            | FieldType::Date
+            | FieldType::Datetime
+            | FieldType::User
+            | FieldType::Department => self.choice(field, field.kind, raw, path),
+        }
+    }
+
+    fn row(&mut self, columns: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Stop> {
+        let row = self.object(Some(columns), raw, path)?;
+        require(columns, &row, path, self.0).map_err(Stop::GaveUp)?;
+        Ok(present(row).into())
+    }
+
+    fn file(&mut self, parts: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Stop> {
+        let file = self.row(parts, raw, path)?;
+        if self.0.are_in(path) {
+            return Ok(Value::Null);
+        }
+        let url = file["url"].as_str().unwrap_or_default();
+        let is_uploaded = attachment::id_in(url).is_some();
+        if !is_uploaded && !is_link(url) {
+            let cause = "must begin with https:// or http:// and a host, or be what an upload was answered with";
+            return Err(Path::Key(path, "url").fault(Flaw::NotALink, cause).into());
+        }
+        let is_hash = |hash: &str| hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+        if !file["sha256"].as_str().map_or(!is_uploaded, is_hash) {
+            return Err(Path::Key(path, "sha256").fault(Flaw::WrongType, "must be 64 hexadecimal digits").into());
+        }
+        Ok(file)
+    }
+
+    /// A scalar of type `kind` that is among the field's choices.
+    fn choice(&mut self, field: &Field, kind: FieldType, raw: &RawValue, path: &Path<'_>) -> Result<Value, Stop> {
+        let wrong = |expected| path.fault(Flaw::WrongType, format!("must be {expected}"));
+        let value = match (self.untyped(raw, path)?, kind) {
+            (Value::String(text), _) if kind != FieldType::Boolean => scalar(kind, &text).map_err(wrong)?,
+            (Value::Number(_), FieldType::Decimal | FieldType::Integer) => scalar(kind, raw.get()).map_err(wrong)?,
+            (value @ Value::Bool(_), FieldType::Boolean) => value,
+            _ => return Err(wrong(expectation(kind)).into()),
+        };
+        if field.one_of.is_empty() || field.one_of.iter().any(|choice| same(choice, &value)) {
+            return Ok(value);
+        }
+        let choices: Vec<_> = field.one_of.iter().map(|choice| format!("{:.128}", plain(choice))).collect();
+        let help = suggestion("", choices.iter().map(String::as_str));
+        Err(path.fault(Flaw::NotAChoice, with_help("is not one of its choices", help)).into())
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, path: &Path<'_>, cause: &str) -> Result<T, Fault> {
     if path.depth() >= limits::FORM_DEPTH && raw.get().starts_with(['[', '{']) {
         let cause = format!("is nested deeper than the limit of {} levels", limits::FORM_DEPTH);
-        return Err(path.invalid(Flaw::OverLimit, cause));
+        return Err(path.fault(Flaw::OverLimit, cause));
     }
-    serde_json::from_str(raw.get()).map_err(|_| path.invalid(Flaw::WrongType, cause))
+    serde_json::from_str(raw.get()).map_err(|_| path.fault(Flaw::WrongType, cause))
 }
 
-fn untyped(raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    if raw.get().starts_with('{') {
-        return object(None, Part::Some, raw, path).map(Value::Object);
-    }
-    if raw.get().starts_with('[') {
-        return list(raw, path, untyped);
-    }
-    let value: Value = parse(raw, path, "is not valid Unicode")?;
-    if value.as_str().is_some_and(|text| text.contains('\0')) {
-        return Err(path.invalid(Flaw::Malformed, "contains a NUL character"));
-    }
-    Ok(value)
+fn with_help(cause: &str, help: Option<String>) -> String {
+    help.map_or_else(|| cause.into(), |help| format!("{cause}; {help}"))
 }
 
-fn typed(field: &Field, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    // An empty box in a web form is no value, unless the field is free text.
-    let is_free_text = matches!(field.kind, FieldType::Text | FieldType::Any) && field.one_of.is_empty();
-    if raw.get() == "null" || (raw.get() == r#""""# && !is_free_text) {
-        return Ok(Value::Null);
-    }
-    match field.kind {
-        FieldType::Any => untyped(raw, path),
-        FieldType::List if field.one_of.is_empty() => list(raw, path, untyped),
-        FieldType::List => list(raw, path, |raw, path| choice(field, FieldType::Text, raw, path)),
-        FieldType::Users => list(raw, path, |raw, path| choice(field, FieldType::User, raw, path)),
-        FieldType::Table => list(raw, path, |raw, path| row(&field.columns, raw, path)),
-        FieldType::File => file(&field.columns, raw, path),
-        FieldType::Files => list(raw, path, |raw, path| file(&field.columns, raw, path)),
-        FieldType::Text
-        | FieldType::Decimal
-        | FieldType::Integer
-        | FieldType::Boolean
-        | FieldType::Date
-        | FieldType::Datetime
-        | FieldType::User
-        | FieldType::Department => choice(field, field.kind, raw, path),
-    }
-}
-
-fn row(columns: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    Ok(present(object(Some(columns), Part::Whole, raw, path)?).into())
-}
-
-fn file(parts: &Form, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    let file = row(parts, raw, path)?;
-    let url = file["url"].as_str().unwrap_or_default();
-    let is_uploaded = attachment::id_in(url).is_some();
-    if !is_uploaded && !is_link(url) {
-        let cause = "must begin with https:// or http:// and a host, or be what an upload was answered with";
-        return Err(Path::Key(path, "url").invalid(Flaw::NotALink, cause));
-    }
-    let is_hash = |hash: &str| hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
-    if !file["sha256"].as_str().map_or(!is_uploaded, is_hash) {
-        return Err(Path::Key(path, "sha256").invalid(Flaw::WrongType, "must be 64 hexadecimal digits"));
-    }
-    Ok(file)
+/// Text without its quotes, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Approvers click it, and a `javascript:` link would run with their rights.
 fn is_link(url: &str) -> bool {
     let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_lowercase());
     matches!(scheme.as_deref(), Some("http" | "https")) && Url::parse(url).is_ok()
-}
-
-/// A scalar of type `kind` that is among the field's choices.
-fn choice(field: &Field, kind: FieldType, raw: &RawValue, path: &Path<'_>) -> Result<Value, Invalid> {
-    let wrong = |expected| path.invalid(Flaw::WrongType, format!("must be {expected}"));
-    let value = match (untyped(raw, path)?, kind) {
-        (Value::String(text), _) if kind != FieldType::Boolean => scalar(kind, &text).map_err(wrong)?,
-        (Value::Number(_), FieldType::Decimal | FieldType::Integer) => scalar(kind, raw.get()).map_err(wrong)?,
-        (value @ Value::Bool(_), FieldType::Boolean) => value,
-        _ => return Err(wrong(expectation(kind))),
-    };
-    if field.one_of.is_empty() || field.one_of.iter().any(|choice| same(choice, &value)) {
-        return Ok(value);
-    }
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let choices: Vec<_> = field.one_of.iter().map(|choice| format!("{:.128}", text(choice))).collect();
-    Err(path.unknown(Flaw::NotAChoice, "is not one of its choices", suggestion("", choices.iter().map(String::as_str))))
 }
 
 /// The stored value for some text, or what was expected instead.

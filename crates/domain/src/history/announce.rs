@@ -86,6 +86,17 @@ pub(super) fn announce(
             Event { to_status: Some(instance.status.into()), ..events.explained(EventType::FormConflict) }
         }
 
+        Change::ExpirySet(expiry) => Event {
+            due_at: expiry.map(|timer| timer.at),
+            timers: Vec::from_iter(*expiry),
+            ..events.event(EventType::ExpiryChanged)
+        },
+
+        Change::StepReopened { step } | Change::StepLeft { step, .. } | Change::StepUndone { step, .. }
+            if step.is_group() =>
+        {
+            return None;
+        }
         Change::StepEntered { step, .. } | Change::StepReopened { step } => {
             events.of_step(EventType::StepEntered, *step, None)
         }
@@ -117,6 +128,9 @@ pub(super) fn announce(
         | Change::RuleApplied { .. }
         | Change::BranchTaken { .. }
         | Change::StepStateChanged { .. }
+        | Change::GroupEntered { .. }
+        | Change::TermsSet { .. }
+        | Change::Acted { .. }
         | Change::SeatsAdded { .. }
         | Change::SeatRemoved { .. }
         | Change::TaskMade(_)
@@ -165,6 +179,7 @@ impl EventBuilder<'_> {
         event.step = Some(task.step.map_or(StepId::INITIATOR, |step| self.flow[step].id.clone()));
         event.outcome = task.decision.as_ref().map(|decision| decision.verdict.to_string());
         event.task_id = Some(id);
+        event.group = task.group.clone();
         event.task_type = Some(task.kind);
         event.assignee = task.assignee.clone();
         event.previous_assignee =
@@ -252,6 +267,7 @@ impl EventBuilder<'_> {
             service_type: None,
             notice_id: entry.notice_id.clone().filter(|_| entry.right == Right::FormService),
             new_candidates: Vec::new(),
+            group: None,
         }
     }
 }

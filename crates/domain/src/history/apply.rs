@@ -7,7 +7,7 @@ use crate::{
     event::TaskType,
     flow::{Flow, StepIx},
     ids::{TaskId, UserId},
-    instance::{Digest, Ending, Instance, Returned, Task, Visit, VisitState},
+    instance::{Digest, Ending, Entrance, Instance, Returned, Task, Visit, VisitState},
     status::{InstanceStatus, TaskStatus},
 };
 
@@ -18,7 +18,14 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
             instance.frozen_at = status.is_frozen().then_some(entry.at);
         }
         Change::WithdrawnEarlier { .. } => instance.status = InstanceStatus::Withdrawn,
-        Change::FormEdited { values, material, filled_in } => {
+        Change::FormEdited { values, material, filled_in, title } => {
+            let lowered =
+                values.names().filter(|name| flow.form.fields.get(*name).is_some_and(|it| it.minor_if_lowered));
+            let earlier: Vec<_> = lowered.filter_map(|field| instance.as_earlier_value(field)).collect();
+            instance.earlier_values.extend(earlier);
+            if let Some(title) = title {
+                instance.title = title.clone();
+            }
             let mut form = instance.form.to_object();
             for (field, value) in values.to_object() {
                 if value.is_null() {
@@ -49,6 +56,19 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
             instance.last_visit = instance.last_visit.next();
             instance.visits.insert(*step, Visit::new(instance.last_visit, &flow[*step], entrance.clone()));
         }
+        Change::GroupEntered { group, key, targeted } => {
+            instance.last_visit = instance.last_visit.next();
+            let shared = instance[group.whole()].entrance.clone();
+            let entrance = if *targeted { Entrance { targeted: true, returned: None, ..shared } } else { shared };
+            let visit = Visit::new(instance.last_visit, &flow[*group], entrance);
+            instance.visits.insert(*group, Visit { group: Some(key.clone()), ..visit });
+        }
+        Change::TermsSet { step, terms } => instance[*step].terms.extend_from_slice(terms),
+        Change::Acted { step, by } => instance.acted.entry(by.clone()).or_default().push(*step),
+        Change::ExpirySet(expiry) => {
+            instance.expiry = *expiry;
+            instance.last_timer = expiry.map_or(instance.last_timer, |timer| timer.timer_id);
+        }
         Change::RuleApplied { step, record } => instance[*step].records.push(record.clone()),
         Change::BranchTaken { step, branch } => {
             instance[*step].branches.push(*branch);
@@ -57,7 +77,7 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
         Change::StepStateChanged { step, to } => instance[*step].state = to.clone(),
         Change::StepLeft { step, outcome } => {
             instance[*step].state = VisitState::Ended(*outcome);
-            instance.kept.remove(step);
+            instance.kept.retain(|kept, _| kept != step && kept.whole() != *step);
         }
         Change::StepReopened { step } => instance[*step].state = VisitState::Running,
         Change::StepUndone { step, keep, variables_seen } => undo_step(instance, *step, *keep, *variables_seen),
@@ -156,6 +176,7 @@ fn add_task(instance: &mut Instance, task: &Task) {
 fn note_if_irreversible(instance: &mut Instance, flow: &Flow, task: TaskId) {
     if let Some(step) = instance[task].step.filter(|_| instance[task].is_irreversible(flow)) {
         instance[step].irreversible = true;
+        instance[step.whole()].irreversible = true;
     }
 }
 

@@ -13,13 +13,13 @@ use serde::Serialize;
 use crate::{
     attachment::Attachment,
     command::Action,
-    event::{Event, RiskLevel},
+    event::{Event, RiskLevel, Timer},
     fields::Fields,
     flow::{Flow, StepIx},
     ids::{CommandId, SeatId, TaskId, UserId, Version},
     instance::{
-        Assignment, Cause, Clock, Copied, Decision, Digest, Entrance, Grant, Instance, Origin, Record, StandIn,
-        StepOutcome, Submission, Task, VisitState,
+        Assignment, Cause, Clock, Copied, Decision, Digest, Entrance, Grant, Instance, Origin, Record, SeatTerms,
+        StandIn, StepOutcome, Submission, Task, VisitState,
     },
     status::{InstanceStatus, TaskStatus},
     stored::{self, Kind, Stored, Unreadable},
@@ -125,6 +125,10 @@ pub enum Change {
         /// Those of the fields that were empty until now. 0.1 did not record them.
         #[cbor(n(2), default)]
         filled_in: Vec<String>,
+        /// If the flow's `title` gave the request its title, and now gives this one.
+        #[n(3)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        title: Option<String>,
     },
     #[n(3)]
     VariablesSet(#[n(0)] Assignment),
@@ -297,6 +301,34 @@ pub enum Change {
         #[n(2)]
         stand_ins: Vec<StandIn>,
     },
+
+    /// Starts a group's visit, which came about as its step's did unless it is `targeted` by itself.
+    #[n(30)]
+    GroupEntered {
+        #[n(0)]
+        group: StepIx,
+        #[n(1)]
+        key: String,
+        #[n(2)]
+        targeted: bool,
+    },
+    #[n(31)]
+    TermsSet {
+        #[n(0)]
+        step: StepIx,
+        #[n(1)]
+        terms: Vec<SeatTerms>,
+    },
+    /// Someone's first act in a step that is kept apart from another.
+    #[n(32)]
+    Acted {
+        #[n(0)]
+        step: StepIx,
+        #[n(1)]
+        by: UserId,
+    },
+    #[n(33)]
+    ExpirySet(#[n(0)] Option<Timer>),
 }
 
 impl Stored for Entry {

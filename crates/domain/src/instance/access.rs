@@ -1,34 +1,30 @@
-//! Who may read an instance, and which of its fields.
+//! Who may read an instance.
 
 use std::collections::BTreeSet;
 
 use super::{Instance, Task};
 use crate::{
     directory::{Permission, User},
-    flow::{Flow, Secrets, StepIx},
+    flow::StepIx,
     ids::UserId,
     status::TaskStatus,
 };
 
 impl Instance {
-    /// What must never reach a reader, or `None` if they must be told that the instance does not exist.
-    pub fn access<'a>(&'a self, flow: &'a Flow, reader: &User) -> Option<Secrets<'a>> {
-        if reader.id == self.initiator || reader.has(Permission::Admin) || reader.has(Permission::Audit) {
-            return Some(Secrets::default());
-        }
-        let mut steps = self.steps_involving(&reader.id);
-        let mut hidden: BTreeSet<_> = flow[steps.next()?].hidden.iter().map(String::as_str).collect();
-        for step in steps {
-            hidden.retain(|field| flow[step].hidden.iter().any(|hidden| hidden == field));
-        }
-        let passed = self.assignments.iter().filter(|assignment| assignment.step.is_none());
-        Some(Secrets::new(flow, hidden, passed.flat_map(|assignment| assignment.values.names())))
+    /// Anyone else must be told that it does not exist. [`engine::access`](crate::engine::access) says what they see.
+    pub fn may_be_read_by(&self, reader: &User) -> bool {
+        self.is_wholly_open_to(reader) || self.parts_of(&reader.id).next().is_some()
     }
 
-    /// The steps in which a person has or had a task, or was copied.
-    pub fn steps_involving(&self, user: &UserId) -> impl Iterator<Item = StepIx> {
-        let copied = self.copied.iter().filter(|copied| copied.people.contains(user)).map(|copied| copied.step);
-        self.tasks.iter().filter(|task| task.involves(user)).filter_map(|task| task.step).chain(copied)
+    pub(crate) fn is_wholly_open_to(&self, reader: &User) -> bool {
+        reader.id == self.initiator || reader.has(Permission::Admin) || reader.has(Permission::Audit)
+    }
+
+    /// The steps in which a person has or had a task, or was copied, each with the key of the task's group.
+    pub fn parts_of<'i>(&'i self, user: &UserId) -> impl Iterator<Item = (StepIx, Option<&'i str>)> {
+        let copied = self.copied.iter().filter(|copied| copied.people.contains(user)).map(|it| (it.step, None));
+        let tasks = self.tasks.iter().filter(|task| task.involves(user));
+        tasks.filter_map(|task| Some((task.step?, task.group.as_deref()))).chain(copied)
     }
 
     /// Everyone who may read it without being an admin or auditor.

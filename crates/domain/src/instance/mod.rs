@@ -20,14 +20,14 @@ pub use seated::Seated;
 use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest as _, Sha256};
-pub use tally::{Seat, Tally, Vote};
+pub use tally::{Seat, Tally, Vote, Weights};
 pub use task::{Cause, Clock, Decision, Ending, Origin, Part, Reminders, Task, Verdict};
-pub use visit::{Digest, Entrance, Formula, PeopleList, Record, Returned, StepOutcome, Visit, VisitState};
+pub use visit::{Digest, Entrance, Formula, PeopleList, Record, Returned, SeatTerms, StepOutcome, Visit, VisitState};
 
 use crate::{
-    event::TaskType,
+    event::{TaskType, Timer},
     fields::{Fields, Object},
-    flow::{Flow, StepIx},
+    flow::{Flow, Step, StepIx},
     ids::{FlowKey, FlowVersion, InstanceId, Revision, TaskId, TenantId, TimerId, UserId, Version, VisitId},
     status::InstanceStatus,
     stored::{self, Kind, Stored, Unreadable},
@@ -96,6 +96,31 @@ pub struct Instance {
     #[cbor(n(22), default)]
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub filled_in: BTreeMap<String, Revision>,
+    /// Who has ever acted in a step that is kept apart from another. No return or taking back undoes that.
+    #[cbor(n(23), default)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub acted: BTreeMap<UserId, Vec<StepIx>>,
+    /// What the fields that are `minor: lowered` held before, oldest first.
+    #[cbor(n(24), default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_values: Vec<EarlierValue>,
+    /// Until it is final, or an irreversible step has begun.
+    #[n(25)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expiry: Option<Timer>,
+}
+
+/// The number that a field held from one revision up to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Encode, Decode)]
+pub struct EarlierValue {
+    #[n(0)]
+    pub field: String,
+    #[n(1)]
+    pub number: String,
+    #[n(2)]
+    pub since: Revision,
+    #[n(3)]
+    pub until: Revision,
 }
 
 /// Variables that a step set, or an admin if there is no step.
@@ -168,6 +193,9 @@ impl Instance {
             last_visit: VisitId(0),
             last_timer: TimerId(0),
             filled_in: BTreeMap::new(),
+            acted: BTreeMap::new(),
+            earlier_values: Vec::new(),
+            expiry: None,
         }
     }
 
@@ -186,6 +214,38 @@ impl Instance {
 
     pub fn tasks_of<'a>(&'a self, visit: &'a Visit) -> impl Iterator<Item = &'a Task> {
         visit.tasks.iter().map(|id| &self[*id])
+    }
+
+    /// The visits of a step's groups, if it has `per`.
+    pub fn groups_of(&self, step: StepIx) -> impl Iterator<Item = (StepIx, &Visit)> {
+        let groups = self.visits.range(step.group(1)..=step.group(u16::MAX)).filter(move |_| !step.is_group());
+        groups.map(|(group, visit)| (*group, visit))
+    }
+
+    /// The tasks of a step's visit, and of its groups'.
+    pub fn tasks_in(&self, step: StepIx) -> impl Iterator<Item = &Task> {
+        let groups = self.groups_of(step).map(|(_, visit)| visit);
+        self.visits.get(&step).into_iter().chain(groups).flat_map(|visit| self.tasks_of(visit))
+    }
+
+    /// A step that this one is kept apart from, and in which someone has acted.
+    pub fn acted_apart(&self, step: &Step, person: &UserId) -> Option<StepIx> {
+        let apart = &step.human()?.apart_from;
+        self.acted.get(person)?.iter().copied().find(|other| apart.contains(other))
+    }
+
+    /// All that run, each with its task unless it is the instance's own.
+    pub fn timers(&self) -> impl Iterator<Item = (Option<TaskId>, Timer)> {
+        let of_tasks = self.tasks.iter().flat_map(|task| task.timers().map(|timer| (Some(task.id), timer)));
+        self.expiry.map(|timer| (None, timer)).into_iter().chain(of_tasks)
+    }
+
+    /// What a `minor: lowered` field holds, as it would be remembered if the next revision changed it.
+    pub(crate) fn as_earlier_value(&self, field: &str) -> Option<EarlierValue> {
+        let changed_in = self.earlier_values.iter().rfind(|it| it.field == field).map(|it| it.until);
+        let since = changed_in.max(self.filled_in.get(field).copied()).unwrap_or(Revision(1));
+        let number = self.form.get(field)?.to_string();
+        Some(EarlierValue { field: field.into(), number, since, until: self.form_revision.next() })
     }
 
     /// The task that a return gave the initiator, while it is open. No other can be made in the meantime.

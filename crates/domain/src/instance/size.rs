@@ -17,6 +17,7 @@ impl Instance {
 
         records.map(Record::size).sum::<usize>()
             + lists.map(|people| size_of_list(people)).sum::<usize>()
+            + self.earlier_values.len() * 8 * OVERHEAD
             + services.count() * (self.form.text().len() + variables)
     }
 
@@ -30,7 +31,9 @@ impl Record {
     pub(crate) fn size(&self) -> usize {
         let result = match self {
             Self::Evaluated { result, .. } => result.len(),
-            Self::Found { people, also, .. } => size_of_list(people) + size_of_list(also),
+            Self::Found { people, also, qualified, .. } => {
+                [people, also, qualified].map(|it| size_of_list(it)).iter().sum()
+            }
         };
         OVERHEAD + self.reading().text().len() + result
     }

@@ -2,8 +2,8 @@
 
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
-use super::{Instance, Part, Task, Verdict, Visit};
-use crate::{flow::Rule, ids::SeatId};
+use super::{Instance, Part, SeatTerms, Task, Verdict, Visit};
+use crate::{flow::Rule, form::exact, ids::SeatId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
@@ -33,6 +33,29 @@ impl Seat {
     }
 }
 
+/// What the seats that say each thing count for, together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Weights {
+    pub yes: Decimal,
+    pub no: Decimal,
+    pub undecided: Decimal,
+}
+
+impl Weights {
+    pub fn total(self) -> Decimal {
+        self.yes + self.no + self.undecided
+    }
+
+    /// How much must say yes.
+    pub fn needed(self, rule: Rule) -> Decimal {
+        match rule {
+            Rule::AtLeast(weight) => weight.into(),
+            Rule::Percent(percent) => percent * self.total() / Decimal::ONE_HUNDRED,
+            Rule::All | Rule::Any | Rule::InOrder | Rule::Pool => self.total(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Tally {
     /// By seat ID, removed seats included.
@@ -43,6 +66,10 @@ pub struct Tally {
     pub undecided: usize,
     /// The first undecided seat, whose turn it is under `in_order`.
     pub current: Option<SeatId>,
+    /// If the step has a `weight`, these decide, and not the counts.
+    pub weights: Option<Weights>,
+    /// The least favourable vote of the seats that have a veto.
+    veto: Vote,
 }
 
 impl Tally {
@@ -60,8 +87,11 @@ impl Tally {
                 }
             }
         }
-        let mut tally = Self { seats, in_order: visit.in_order, yes: 0, no: 0, undecided: 0, current: None };
+        let in_order = visit.in_order;
+        let mut tally =
+            Self { seats, in_order, yes: 0, no: 0, undecided: 0, current: None, weights: None, veto: Vote::Yes };
         for &seat in &visit.seats {
+            visit.terms_of(seat).into_iter().for_each(|terms| tally.count_terms(terms));
             match tally.seat(seat).vote() {
                 Vote::Yes => tally.yes += 1,
                 Vote::No => tally.no += 1,
@@ -72,6 +102,21 @@ impl Tally {
             }
         }
         tally
+    }
+
+    fn count_terms(&mut self, terms: &SeatTerms) {
+        let vote = self.seat(terms.seat).vote();
+        if terms.has_veto && self.veto != Vote::No && vote != Vote::Yes {
+            self.veto = vote;
+        }
+        if let Some(weight) = terms.weight.as_deref().and_then(exact) {
+            let weights = self.weights.get_or_insert_default();
+            *match vote {
+                Vote::Yes => &mut weights.yes,
+                Vote::No => &mut weights.no,
+                Vote::Undecided => &mut weights.undecided,
+            } += weight;
+        }
     }
 
     pub fn seat(&self, id: SeatId) -> Seat {
@@ -93,10 +138,13 @@ impl Tally {
     }
 
     pub fn result(&self, rule: Rule) -> Vote {
-        let needed = self.needed(rule);
-        if self.yes + self.undecided < needed || (rule == Rule::Any && self.no > 0) {
+        let (is_within_reach, is_reached) = match self.weights {
+            Some(it) => (it.yes + it.undecided >= it.needed(rule), it.yes >= it.needed(rule) && self.yes > 0),
+            None => (self.yes + self.undecided >= self.needed(rule), self.yes >= self.needed(rule)),
+        };
+        if !is_within_reach || self.veto == Vote::No || (rule == Rule::Any && self.no > 0) {
             Vote::No
-        } else if self.yes >= needed {
+        } else if is_reached && self.veto == Vote::Yes {
             Vote::Yes
         } else {
             Vote::Undecided

@@ -72,6 +72,10 @@ pub struct Task {
     /// Who is in its pool in place of someone who is away.
     #[cbor(n(22), default)]
     pub stand_ins: Vec<StandIn>,
+    /// The key of its group, in a step that has `per`.
+    #[n(23)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
 }
 
 /// A task's place among those of its seat.
@@ -263,6 +267,7 @@ impl Task {
             ending: None,
             grant: None,
             stand_ins: Vec::new(),
+            group: None,
         }
     }
 

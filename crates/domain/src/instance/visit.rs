@@ -40,6 +40,35 @@ pub struct Visit {
     /// Once it is kept: what [`Instance::variables_before`](super::Instance::variables_before) was for its people.
     #[n(10)]
     pub(crate) variables_seen: Option<Digest>,
+    /// Its key, if it is for one group of a step that has `per`.
+    #[n(11)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Of those seats that have any, in order of seat.
+    #[cbor(n(12), default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<SeatTerms>,
+}
+
+/// What goes with a seat, whoever holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Encode, Decode)]
+pub struct SeatTerms {
+    #[n(0)]
+    pub seat: SeatId,
+    /// The entries whose `where` or `until` its holder must meet.
+    #[n(1)]
+    pub conditions: Vec<(PeopleList, usize)>,
+    /// A decimal.
+    #[n(2)]
+    pub weight: Option<String>,
+    #[n(3)]
+    pub has_veto: bool,
+}
+
+impl SeatTerms {
+    pub(crate) fn new(seat: SeatId, weight: Option<String>) -> Self {
+        Self { seat, conditions: Vec::new(), weight, has_veto: false }
+    }
 }
 
 pub type Digest = [u8; 32];
@@ -139,6 +168,14 @@ pub enum Record {
         #[n(4)]
         #[cbor(default)]
         also: Vec<UserId>,
+        /// Those who met the entry's condition, whichever entry found them first.
+        #[cbor(n(5), default)]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        qualified: Vec<UserId>,
+        /// Whether it wants someone for a veto or a condition, and did not find them.
+        #[cbor(n(6), default)]
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        is_unmet: bool,
     },
 }
 
@@ -158,6 +195,11 @@ pub enum Formula {
         #[n(0)]
         entry: usize,
     },
+    /// Its result is the sum over the seats.
+    #[n(3)]
+    Weight,
+    #[n(4)]
+    Due,
 }
 
 /// Which of a step's lists of people.
@@ -170,6 +212,8 @@ pub enum PeopleList {
     IfEmpty,
     #[n(2)]
     To,
+    #[n(3)]
+    Veto,
 }
 
 impl Visit {
@@ -186,7 +230,13 @@ impl Visit {
             last_seat: SeatId(0),
             tasks: Vec::new(),
             variables_seen: None,
+            group: None,
+            terms: Vec::new(),
         }
+    }
+
+    pub fn terms_of(&self, seat: SeatId) -> Option<&SeatTerms> {
+        Some(&self.terms[self.terms.binary_search_by_key(&seat, |terms| terms.seat).ok()?])
     }
 
     pub fn outcome(&self) -> Option<StepOutcome> {
@@ -218,9 +268,18 @@ impl Visit {
             Record::Evaluated { .. } => &[],
         })
     }
+
+    /// Those of them who met a condition.
+    pub fn qualified(&self) -> impl Iterator<Item = &UserId> {
+        self.records.iter().flat_map(Record::qualified)
+    }
 }
 
 impl Record {
+    pub fn qualified(&self) -> &[UserId] {
+        if let Self::Found { qualified, .. } = self { qualified } else { &[] }
+    }
+
     pub fn reading(&self) -> &Fields {
         let (Self::Evaluated { read, .. } | Self::Found { read, .. }) = self;
         read
@@ -232,6 +291,8 @@ impl Formula {
         match self {
             Self::SkipWhen => step.skip_when.as_ref(),
             Self::When { branch } => step.branches().get(branch)?.when.as_ref(),
+            Self::Weight => step.human()?.weight.as_ref(),
+            Self::Due => step.timing()?.due.as_ref()?.expression(),
             Self::Set { entry } => {
                 let StepKind::Compute(set) = &step.kind else { return None };
                 set.get(entry).map(|(_, expression)| expression)
@@ -246,7 +307,8 @@ impl PeopleList {
             (Self::By, Some(human), _) => &human.by,
             (Self::IfEmpty, Some(human), _) if let IfEmpty::Use(people) = &human.if_empty => people,
             (Self::To, _, StepKind::Cc(people)) => people,
-            (Self::By | Self::IfEmpty | Self::To, ..) => &[],
+            (Self::Veto, Some(human), _) => &human.veto,
+            (Self::By | Self::IfEmpty | Self::To | Self::Veto, ..) => &[],
         }
     }
 }

@@ -29,10 +29,10 @@ impl Kind {
     /// Raise it with any addition to a type that this kind holds. `tests/tests/upgrade/shapes.rs` insists.
     pub const fn version(self) -> u8 {
         match self {
-            Self::Entry => 4,
-            Self::State => 4,
+            Self::Entry => 5,
+            Self::State => 5,
             Self::EarlyNotice => 1,
-            Self::Answer => 3,
+            Self::Answer => 4,
             Self::Notification => 1,
             Self::OutboxMessage => 2,
         }

@@ -71,14 +71,14 @@ fn a_refusal_names_the_field_and_never_its_value() {
     ] {
         let invalid = form().read(sent).unwrap_err();
         assert_eq!((invalid.path(), invalid.is_over_limit()), (path, false), "{sent}");
-        assert!(invalid.message.contains(words) && !invalid.message.contains("secret"), "{sent}: {invalid}");
+        assert!(invalid.message().contains(words) && !invalid.message().contains("secret"), "{sent}: {invalid}");
     }
 }
 
 #[test]
 fn every_wrong_or_missing_value_is_named_up_to_a_limit() {
     let faults = form().read(r#"{"count":1.5,"kind":"x","items":[{"price":"x"},{"price":1},{}]}"#).unwrap_err().faults;
-    let faults: Vec<_> = faults.iter().map(|(path, flaw)| format!("{path} {flaw}")).collect();
+    let faults: Vec<_> = faults.iter().map(|fault| format!("{} {}", fault.path, fault.flaw)).collect();
     assert_eq!(
         faults,
         [
@@ -101,7 +101,7 @@ fn an_edit_reports_only_real_changes() {
     let edit = form().edit(&current, r#"{"amount":900.01,"note":null}"#).unwrap();
     assert_eq!(edit.form.text(), r#"{"amount":900.01,"items":[{"price":1}]}"#);
     assert_eq!(edit.changed, ["amount", "note"]);
-    assert_eq!(form().edit(&current, r#"{"amount":null}"#).unwrap_err().message, "`amount` is required.");
+    assert_eq!(form().edit(&current, r#"{"amount":null}"#).unwrap_err().message(), "`amount` is required.");
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_form_past_its_size_or_depth_is_refused_as_over_the_limit() {
     }
     for sent in [nested(17), nested(60_000), sized((128 << 10) + 1)] {
         let invalid = form().read_some(&sent).unwrap_err();
-        assert!(invalid.is_over_limit() && invalid.message.contains("limit"), "{invalid}");
+        assert!(invalid.is_over_limit() && invalid.message().contains("limit"), "{invalid}");
     }
     let nearly_full = form().read_some(&sized(128 << 10)).unwrap();
     assert!(form().edit(&nearly_full, r#"{"amount":1}"#).unwrap_err().is_over_limit());

@@ -198,7 +198,9 @@ fn each_action_is_accepted_exactly_where_the_table_says() {
     }
     assert_eq!(instance_statuses, InstanceStatus::iter().collect());
     assert_eq!(task_statuses, TaskStatus::iter().collect());
-    assert_eq!(accepted, Action::iter().filter(|action| !matches!(action, Action::Unknown | Action::Submit)).collect());
+    // EXPIRE is for a timer alone, and has its cases in `expiring.yaml`.
+    let is_for_people = |action: &Action| !matches!(action, Action::Unknown | Action::Submit | Action::Expire);
+    assert_eq!(accepted, Action::iter().filter(is_for_people).collect());
 }
 
 fn is_from_the_gate(code: Code) -> bool {

@@ -196,7 +196,7 @@ fn a_field_is_hidden_only_if_every_step_of_the_reader_hides_it() {
          cc: {id: c, to: [ann, cai], hidden: [salary]}, approve: {id: b, by: [eve]}",
     );
     let hidden = |office: &Office, id| {
-        let access = office.instance().access(office.flow(), office.catalog.directory.user(id).unwrap());
+        let access = engine::access(office.instance(), office.catalog.directory.user(id).unwrap(), &office.facts());
         access.map(|access| {
             Vec::from_iter(["amount", "salary"].into_iter().filter(|field| access.has_field(field))).join(" ")
         })

@@ -88,7 +88,8 @@ pub fn word(action: Action) -> String {
 }
 
 fn actions() -> impl TypedValueParser<Value = Action> {
-    let all = Action::iter().filter(|action| !matches!(action, Action::Unknown | Action::Submit | Action::Recheck));
+    let all = Action::iter()
+        .filter(|action| !matches!(action, Action::Unknown | Action::Submit | Action::Recheck | Action::Expire));
     let names = all.map(|action| PossibleValue::new(&*word(action).leak()).alias(<&str>::from(action)));
     PossibleValuesParser::new(names).try_map(|name| name.replace('-', "_").parse())
 }

@@ -87,7 +87,7 @@ fn object(flag: &str, given: &str) -> Result<Object> {
         _ => Source::read(Path::new(given))?.text,
     };
     // Unlike serde's, this reader refuses a field that is given twice.
-    let (anything, json) = (Form { keeps_extra: true, ..Form::default() }, json.trim_start_matches('\u{feff}'));
+    let (anything, json) = (Form::anything(), json.trim_start_matches('\u{feff}'));
     anything.read_some(json).map_err(|invalid| Exit::Usage.because(format!("{flag}: {invalid}")))?;
     Ok(serde_json::from_str(json)?)
 }

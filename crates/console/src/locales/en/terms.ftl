@@ -71,6 +71,7 @@ action-JUMP = Jump to a step
 action-ADMIN_SUSPEND = Suspend
 action-ADMIN_RETRY = Retry
 action-FAIL = Fail
+action-EXPIRE = Expire
 action-RECHECK = Recheck
 
 ## Actions, as in the timeline
@@ -106,6 +107,7 @@ did-JUMP = Jumped
 did-ADMIN_SUSPEND = Suspended
 did-ADMIN_RETRY = Retried
 did-FAIL = Reported a failure
+did-EXPIRE = Expired
 did-RECHECK = Rechecked who must agree
 
 ## How a step counts
@@ -134,6 +136,11 @@ people-head = { $level ->
     [1] department head of { $whose }
    *[other] level { $level } department head of { $whose }
 }
+the-group = the group
+people-all-managers = managers of { $whose }
+people-where = { $among }, where { $condition }
+people-first = the first of the { $among } for whom { $condition }
+people-until = { $among }, up to the first for whom { $condition }
 people-field = named in { $whose }
 people-variable = named by the variable { $name }
 
@@ -180,6 +187,9 @@ stuck-EXCLUDED = the step now excludes { $name }
 stuck-LOST_ROLE = { $name } no longer has the role { $role }
 stuck-SEATED_ELSEWHERE = { $name } now has another say in this request
 stuck-NO_LONGER_STANDS_IN = { $name } is no longer standing in
+stuck-ACTED_APART = { $name } has acted in a step that must be kept apart from this one
+stuck-UNQUALIFIED = { $name } does not meet the condition for this approval
+stuck-NO_DELEGATE = this step's tasks may not be handed to { $name }
 stays = { $name } is away, but the task stays: { $cause }.
 stays-CAME_EARLIER = it came before they were away
 stays-LOOPS = every stand-in is away too, or is whom the task came from

@@ -71,6 +71,7 @@ action-JUMP = 跳转节点
 action-ADMIN_SUSPEND = 挂起
 action-ADMIN_RETRY = 重试
 action-FAIL = 报告失败
+action-EXPIRE = 过期
 action-RECHECK = 重新核对
 
 ## Actions, as in the timeline
@@ -106,6 +107,7 @@ did-JUMP = 已跳转
 did-ADMIN_SUSPEND = 已挂起
 did-ADMIN_RETRY = 已重试
 did-FAIL = 报告了失败
+did-EXPIRE = 已过期
 did-RECHECK = 已重新核对审批人
 
 ## How a step counts
@@ -134,6 +136,11 @@ people-head = { $level ->
     [1] { $whose }的部门负责人
    *[other] { $whose }的第 { $level } 级部门负责人
 }
+the-group = 该组
+people-all-managers = { $whose }的各级上级
+people-where = { $among }中满足“{ $condition }”的人
+people-first = { $among }中第一位满足“{ $condition }”的人
+people-until = { $among }，直到第一位满足“{ $condition }”的人
 people-field = { $whose }中指定的人
 people-variable = 变量 { $name } 指定的人
 
@@ -180,6 +187,9 @@ stuck-EXCLUDED = 该节点现已排除{ $name }
 stuck-LOST_ROLE = { $name }已不再担任角色 { $role }
 stuck-SEATED_ELSEWHERE = { $name }已在此申请中承担其他审批
 stuck-NO_LONGER_STANDS_IN = { $name }已不再代理
+stuck-ACTED_APART = { $name } 已处理过须与本步骤分离的步骤
+stuck-UNQUALIFIED = { $name } 不满足此项审批的条件
+stuck-NO_DELEGATE = 本步骤的任务不能转给 { $name }
 stays = { $name }已外出，但任务未转给代理人：{ $cause }。
 stays-CAME_EARLIER = 任务在外出之前已送达
 stays-LOOPS = 代理人均已外出，或任务正是来自代理人

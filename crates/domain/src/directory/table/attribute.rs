@@ -8,13 +8,13 @@ use std::net::Ipv4Addr;
 use rust_decimal::Decimal;
 use serde_json::{Number, Value};
 
-use super::{
-    cell::{Cell, Kind},
-    line::Line,
-};
 use crate::{
     document::Problem,
     form::{exact, number},
+    sheet::{
+        cell::{Cell, Kind},
+        line::Line,
+    },
 };
 
 /// What may stand between thousands, whichever the decimal mark.

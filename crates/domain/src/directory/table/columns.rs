@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     attribute::Attribute,
-    line::Line,
     status,
     titles::{Field, Mapping, Table, Target, Title, attribute},
 };
-use crate::document::{Problem, id};
+use crate::{
+    document::{Problem, id},
+    sheet::line::Line,
+};
 
 /// The rank of a column that was mapped by hand.
 const BY_HAND: usize = 0;

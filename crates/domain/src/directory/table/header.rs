@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{
-    line::Line,
-    titles::{Field, Mapping, Table, Target, Title, attribute},
+use super::titles::{Field, Mapping, Table, Target, Title, attribute};
+use crate::{
+    document::{Place, Problem},
+    sheet::line::Line,
 };
-use crate::document::{Place, Problem};
 
 /// How many lines of title and remarks may stand above the header.
 pub const PREAMBLE: usize = 30;

@@ -1,26 +1,19 @@
 //! Tables of people or of departments, as HR systems, identity providers and spreadsheets export them.
 //!
-//! [`csv`] and [`xlsx`] turn a file into lines of cells, and from there both are read alike: [`header`] finds the row of
-//! titles, [`columns`] chooses where each field comes from, and [`row`] reads each line below.
+//! Once a file is lines of cells, [`header`] finds the row of titles, [`columns`] chooses where each field comes from,
+//! and [`row`] reads each line below.
 
-mod archive;
 mod attribute;
-mod cell;
 mod columns;
-mod csv;
 mod header;
-mod line;
 mod row;
 mod status;
 mod titles;
-mod xlsx;
 
 pub use self::titles::Mapping;
 use self::{
-    cell::half_width,
     columns::Columns,
     header::{Header, PREAMBLE},
-    line::Line,
     row::Row,
     titles::{Table, Title},
 };
@@ -32,6 +25,7 @@ use super::{
 use crate::{
     document::{At, Place, Problem, Problems, check_text},
     limits,
+    sheet::{cell::half_width, csv, line::Line, xlsx},
 };
 
 /// CSV text with plain letters and digits, and with lines that end in a line feed alone.

@@ -1,9 +1,7 @@
 //! One line of a table as a person or a department, once the columns are chosen.
 
 use super::{
-    cell::Cell,
     columns::Columns,
-    line::Line,
     status,
     titles::{Field, key},
 };
@@ -17,6 +15,7 @@ use crate::{
     document::Problem,
     fields::{Fields, Object},
     ids::UserId,
+    sheet::{cell::Cell, line::Line},
 };
 
 const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "小计"];

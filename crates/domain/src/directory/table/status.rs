@@ -1,11 +1,8 @@
 //! Whether a row's person is active. A word that is not listed here is an error, never a guess: an active person can
 //! approve payments.
 
-use super::{
-    cell::Cell,
-    titles::{Field, key, lists},
-};
-use crate::document::Problem;
+use super::titles::{Field, key, lists};
+use crate::{document::Problem, sheet::cell::Cell};
 
 // Words as `key` writes them. Okta's `recovery`, `passwordexpired` and `lockedout` pass when a password is reset.
 const ACTIVE: &str = "active enabled employed activated recovery passwordreset passwordexpired lockedout \

@@ -2,7 +2,7 @@
 
 use crate::{
     command::Command,
-    engine::{duties, edit, gate, turn::Turn},
+    engine::{duties, edit, gate, terms, turn::Turn},
     flow::StepKind,
     form::Form,
     history::{Change, Right},
@@ -22,6 +22,9 @@ pub fn decide(turn: &mut Turn<'_>, command: &Command, verdict: Verdict) -> Resul
     }
     edit::edit_for_task(turn, command)?;
     let says_yes = task.counts() && verdict != Verdict::Rejected;
+    if says_yes && turn.entry.right == Right::Holder && turn.has_edited() {
+        terms::check_holder(turn.lookup(step), &turn.instance[step], &task, &command.actor)?;
+    }
     if let Some(field) = turn.missing_field(turn.human(step)).filter(|_| says_yes) {
         return Err(edit::field_required(&turn.flow[step], field));
     }

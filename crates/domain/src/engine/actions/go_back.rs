@@ -86,14 +86,15 @@ pub fn return_targets(instance: &Instance, from: StepIx, facts: &Facts<'_>) -> V
 }
 
 fn upstream_human_steps(flow: &Flow, instance: &Instance, from: StepIx) -> impl Iterator<Item = StepIx> {
-    instance.visits.keys().copied().filter(move |step| flow[*step].human().is_some() && flow.is_upstream(*step, from))
+    let steps = instance.visits.keys().copied().filter(|step| !step.is_group());
+    steps.filter(move |step| flow[*step].human().is_some() && flow.is_upstream(*step, from))
 }
 
 fn last_finished_by_a_person(turn: &Turn<'_>, from: StepIx) -> Option<StepIx> {
     let finished_in = |step: StepIx| {
         let visit = &turn.instance[step];
         visit.outcome().filter(|outcome| matches!(outcome, StepOutcome::Passed | StepOutcome::Dissented))?;
-        let decisions = turn.instance.tasks_of(visit).filter(|task| task.counts()).filter_map(Task::standing_decision);
+        let decisions = turn.instance.tasks_in(step).filter(|task| task.counts()).filter_map(Task::standing_decision);
         decisions.filter(|decision| decision.by.is_some()).map(|decision| (decision.entry, step)).max()
     };
     upstream_human_steps(turn.flow, &turn.instance, from).filter_map(finished_in).max().map(|(_, step)| step)

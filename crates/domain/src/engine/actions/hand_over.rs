@@ -28,7 +28,7 @@ pub fn delegate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     let origin = |kind| Origin::Delegated { from: from.clone(), kind, role: command.role.clone() };
     let successor = match (command.users.as_slice(), &command.role) {
         ([user], None) => {
-            Duties::of(turn, step).check_substitute(user, task)?;
+            Duties::of(turn, step).check_substitute(turn.lookup(step), user, task)?;
             task.successor(Some(user.clone()), origin(DelegationType::Personal))
         }
         ([], Some(role)) => {
@@ -56,8 +56,11 @@ pub fn escalate(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     let below = below.map(|id| task.stand_in(id).map_or(id, |stand_in| &stand_in.away)).cloned().unwrap_or_default();
     // Or whoever may not be delegated to could be reached by delegating to someone below them.
     let is_handed_on = authority::is_second_hand(turn.lookup(step), &turn.instance[step], task);
-    let check = if is_handed_on && turn.grant().is_none() { Duties::check_substitute } else { Duties::check_newcomer };
-    let manager = turn.directory().managers(&below).find(|manager| check(&duties, &manager.id, task).is_ok());
+    let may_have_a_say_elsewhere = !is_handed_on || turn.grant().is_some();
+    let manager = turn.directory().managers(&below).find(|manager| {
+        duties.check_newcomer(turn.lookup(step), &manager.id, task).is_ok()
+            && (may_have_a_say_elsewhere || duties.check_not_elsewhere(&manager.id).is_ok())
+    });
     let manager =
         manager.ok_or_else(|| Code::NoManager.because(format!("No manager above `{below}` may have this task.")))?;
     if task.thawed_status().is_dispatched() {
@@ -69,7 +72,7 @@ pub fn escalate(turn: &mut Turn<'_>) -> Result<(), Refusal> {
 
 pub fn reassign(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     let to = only_user(command)?.clone();
-    Duties::of(turn, turn.step()).check_newcomer(&to, turn.task())?;
+    Duties::of(turn, turn.step()).check_newcomer(turn.lookup(turn.step()), &to, turn.task())?;
     hand_over(turn, to, Origin::Admin);
     Ok(())
 }

@@ -36,7 +36,7 @@ pub fn jump(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
         .copied()
         .collect();
 
-    let from = turn.steps_where(|visit| !visit.has_ended() && visit.branches.is_empty());
+    let from = turn.steps_where(|visit| !visit.has_ended() && visit.branches.is_empty() && visit.group.is_none());
     turn.record(Change::Jumped { from, to: target });
     turn.end_tasks(turn.instance.resubmit_task().map(|task| task.id), TaskStatus::Cancelled, Cause::Undone);
     undo.apply(turn, UndoKind::Return);
@@ -68,7 +68,9 @@ fn went_elsewhere(turn: &Turn<'_>, fork: Fork) -> bool {
 
 fn require_nothing_lost(turn: &Turn<'_>, target: Option<StepIx>, undo: Undo) -> Result<(), Refusal> {
     let visit = target.and_then(|step| turn.instance.visits.get(&step));
-    let is_finished_vote = visit.is_some_and(|visit| visit.has_ended() && visit.seats.len() > 1);
+    let in_groups: usize =
+        target.iter().flat_map(|it| turn.instance.groups_of(*it)).map(|(_, it)| it.seats.len()).sum();
+    let is_finished_vote = visit.is_some_and(|visit| visit.has_ended() && visit.seats.len() + in_groups > 1);
     require!(
         !is_finished_vote,
         ForceRequired,

@@ -16,7 +16,7 @@ pub use go_back::return_targets;
 pub(super) use submit::submit;
 pub(super) use withdraw::{as_command, withdraw_form};
 
-use super::{edit, pools, turn::Turn, walk};
+use super::{edit, expiry, pools, turn::Turn, walk};
 use crate::{
     command::{Action, Command},
     flow::StepIx,
@@ -28,6 +28,12 @@ use crate::{
 };
 
 pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
+    use Action::{AdminApprove, AdminReject, Approve, Complete, Execute, Reject, Return};
+    if matches!(command.action, Approve | Reject | Return | Complete | Execute | AdminApprove | AdminReject)
+        && let Some(step) = turn.task().step.filter(|_| turn.task().counts())
+    {
+        turn.note_act(step, &command.actor);
+    }
     match command.action {
         Action::Approve | Action::AutoApprove | Action::AdminApprove => {
             decide::decide(turn, command, Verdict::Approved)?
@@ -66,6 +72,7 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
         Action::AdminResume => resume::resume(turn, command)?,
         Action::AdminRetry => resume::retry(turn, command)?,
 
+        Action::Expire => expiry::expire(turn),
         Action::Recheck => pools::follow_directory(turn),
         Action::Remind => remind::remind(turn)?,
         Action::Comment => {

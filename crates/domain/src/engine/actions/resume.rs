@@ -6,7 +6,7 @@ use crate::{
     command::Command,
     engine::{
         duties::Duties,
-        edit, freeze, panel, staffing,
+        edit, freeze, panel, staffing, terms,
         turn::Turn,
         undo::{self, UndoKind},
         walk,
@@ -55,11 +55,16 @@ fn fill(turn: &mut Turn<'_>, step: StepIx, mut people: Vec<UserId>, named: &[Use
     people.extend_from_slice(named);
     panel::require_within_limit(&turn.flow[step], people.len())?;
 
-    if panel::is_enough(turn.human(step).rule, people.len()) {
+    if panel::is_enough(turn.lookup(step), turn.human(step), &people)? {
         let found: HashSet<_> = turn.instance[step].found().cloned().collect();
         let with_origin = |user| if found.contains(&user) { (user, Origin::Flow) } else { (user, Origin::Admin) };
         turn.record(Change::StepStateChanged { step, to: VisitState::Running });
-        staffing::seat(turn, step, people.into_iter().map(with_origin).collect());
+        staffing::seat(turn, step, people.into_iter().map(with_origin).collect())?;
+        let visit = &turn.instance[step];
+        for task in turn.instance.tasks_of(visit) {
+            let mut newcomers = task.assignee.iter().chain(&task.candidates).filter(|user| !found.contains(*user));
+            newcomers.try_for_each(|user| terms::check(turn.lookup(step), visit, task, user))?;
+        }
     } else {
         turn.record(Change::StepStateChanged { step, to: VisitState::Short(people) });
     }

@@ -7,9 +7,10 @@ use crate::{
     command::{Command, ForwardMode, Position},
     engine::{duties::Duties, panel, turn::Turn},
     event::TaskType,
+    flow::Rule,
     history::Change,
     ids::{SeatId, UserId},
-    instance::{Cause, Origin, Part, Task},
+    instance::{Cause, Origin, Part, SeatTerms, Tally, Task},
     refusal::{Refusal, require},
     status::TaskStatus,
 };
@@ -64,8 +65,16 @@ fn add_seats(turn: &mut Turn<'_>, count: usize) -> Result<impl Iterator<Item = S
     let visit = &turn.instance[step];
     panel::require_within_limit(&turn.flow[step], visit.seats.len() + count)?;
     let (at, first) = (visit.seats.iter().take_while(|seat| **seat != own).count() + 1, visit.last_seat.next());
+    let seats = successors(Some(first), |seat| Some(seat.next()));
+    // Under `any` they can decide in the adder's place, so must meet what the adder must.
+    let conditions = visit.terms_of(own).map(|terms| &terms.conditions).filter(|_| turn.human(step).rule == Rule::Any);
+    let bound = |seat| Some(SeatTerms { conditions: conditions?.clone(), ..SeatTerms::new(seat, None) });
+    let terms: Vec<_> = seats.clone().take(count).filter_map(bound).collect();
     turn.record(Change::SeatsAdded { step, at, count });
-    Ok(successors(Some(first), |seat| Some(seat.next())))
+    if !terms.is_empty() {
+        turn.record(Change::TermsSet { step, terms });
+    }
+    Ok(seats)
 }
 
 fn bring_in<'u>(
@@ -80,9 +89,8 @@ fn bring_in<'u>(
         let (added_by, grant) = (Some(turn.entry.actor.clone()), turn.entry.grant.clone());
         let task = Task { seat, part, added_by, grant, origin: Origin::Added, ..Task::draft(kind, Some(user.clone())) };
         let decides_instead = task.is_in_anothers_place(turn.human(step).rule);
-        let checked =
-            if decides_instead { duties.check_substitute(user, &task) } else { duties.check_newcomer(user, &task) };
-        checked.map_err(|refusal| refusal.at("users"))?;
+        let check = if decides_instead { Duties::check_substitute } else { Duties::check_newcomer };
+        check(&duties, turn.lookup(step), user, &task).map_err(|refusal| refusal.at("users"))?;
         duties.count_in(user, &task);
         turn.make_task(Some(step), task);
     }
@@ -95,13 +103,13 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         turn.end_tasks([id], TaskStatus::Cancelled, Cause::Removed);
         return Ok(());
     }
-    let left = turn.instance[step].seats.len() - 1;
-    let is_enough = panel::is_enough(turn.human(step).rule, left);
-    require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id;
-        cause = "too_few");
     turn.cancel(step, Cause::Removed, |task| task.seat == seat);
     let decided = turn.select(step, |task| task.seat == seat && task.status == TaskStatus::Completed);
     turn.end_tasks(decided, TaskStatus::Withdrawn, Cause::Removed);
     turn.record(Change::SeatRemoved { step, seat });
+    let (left, weights) = (turn.instance[step].seats.len(), Tally::of(&turn.instance, &turn.instance[step]).weights);
+    let is_enough = turn.human(step).rule.can_pass_with(weights.map_or(left.into(), |weights| weights.total()));
+    require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id;
+        cause = "too_few");
     Ok(())
 }

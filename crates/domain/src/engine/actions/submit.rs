@@ -4,7 +4,7 @@ use super::{needs, withdraw};
 use crate::{
     command::Command,
     directory::User,
-    engine::{Decided, Facts, carry_on, edit, gate, turn::Turn},
+    engine::{Decided, Facts, carry_on, expiry, filling, gate, turn::Turn},
     flow::Flow,
     history::{Change, Right},
     ids::FlowVersion,
@@ -30,9 +30,10 @@ pub fn submit(
         flow.key;
         cause = "not_starter"
     );
-    let form = flow.form.read(gate::content(&command.form).unwrap_or("{}")).map_err(edit::invalid_form)?;
-    flow.form.check_references(&form, &facts.catalog.directory).map_err(edit::invalid_form)?;
-    let title = command.title.as_deref().filter(|title| !title.trim().is_empty());
+    let inputs = facts.inputs_of_new(flow, &actor.id);
+    let filled = filling::try_form(flow, &actor.id, gate::content(&command.form).unwrap_or("{}"), facts)?;
+    let form = filled.into_edit().map_err(filling::invalid_form)?.form;
+    let title = command.title.clone().filter(|title| !title.trim().is_empty());
     let submission = Submission {
         tenant: command.tenant.clone(),
         id: command.instance_id.clone(),
@@ -40,7 +41,7 @@ pub fn submit(
         flow_version,
         initiator: actor.id.clone(),
         business_key: command.business_key.clone(),
-        title: title.or(flow.name.as_deref()).unwrap_or(&flow.key).into(),
+        title: title.unwrap_or_else(|| filling::title(inputs, &form)),
         form,
     };
     let mut turn = Turn::new(Instance::new(submission.clone(), facts.now), command, Right::Starter, facts);
@@ -51,8 +52,9 @@ pub fn submit(
     }
 
     turn.record(Change::Started(Box::new(submission)));
-    if let Some(notice) = facts.early_notice {
-        withdraw::withdraw_as_it_starts(&mut turn, notice);
+    match facts.early_notice {
+        Some(notice) => withdraw::withdraw_as_it_starts(&mut turn, notice),
+        None => expiry::follow_form(&mut turn)?,
     }
     carry_on(turn)
 }
@@ -67,6 +69,9 @@ fn find_flow<'a>(command: &Command, facts: &Facts<'a>) -> Result<(FlowVersion, &
     // Counting round the clock instead could approve on a timeout days too early.
     if let Some(calendar) = flow.calendar.as_ref().filter(|_| facts.catalog.calendar_of(flow).is_none()) {
         return Err(unknown(format!("Flow `{key}` needs the calendar `{calendar}`, which has not been published.")));
+    }
+    if let Some(table) = flow.tables.keys().find(|table| facts.catalog.table(table).is_none()) {
+        return Err(unknown(format!("Flow `{key}` needs the table `{table}`, which has not been published.")));
     }
     Ok((version, flow))
 }

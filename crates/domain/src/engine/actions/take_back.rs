@@ -62,7 +62,7 @@ fn require_open_to_change(turn: &Turn<'_>, step: StepIx, task: &Task) -> Result<
         cause = "never");
     let visit = turn.instance.visits.get(&step).filter(|visit| visit.id == task.visit);
     require!(visit.is_some(), TakeBackForbidden, "The request has been sent back since task {} was decided.", task.id);
-    if let Some(outcome) = visit.and_then(|visit| visit.outcome()) {
+    for outcome in [step, step.whole()].into_iter().filter_map(|step| turn.instance[step].outcome()) {
         let passed_with_it = outcome == StepOutcome::Passed && task.says(Verdict::Approved);
         require!(passed_with_it, TakeBackForbidden, "Step `{name}` has ended as {outcome}, so this decision stands.");
     }

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use super::Linter;
 use crate::{
     document::{At, Place},
-    expression::Type,
+    expression::Site,
     flow::{
-        IfEmpty, IfInitiator, OnReject, OnTimeout, People, Rule,
+        IfEmpty, IfInitiator, OnReject, OnTimeout, People, Rule, Subject,
         file::{self, Names},
     },
-    form::{Field, FieldType},
+    form::Field,
     limits,
 };
 
@@ -19,12 +19,14 @@ impl Linter {
         self.refuse(step.repeatable.as_ref(), "only `work` and `service` steps can be `repeatable`");
         if step.if_initiator.as_ref().is_none_or(|rule| rule.value == IfInitiator::Exclude) {
             let help = "add `if_initiator: allow`, or make it a `work` step";
-            for entry in step.by.iter().filter(|entry| entry.value == People::Initiator) {
-                self.error(entry.place.problem("the initiator is left out of approvals").help(help));
+            for entry in step.by.iter() {
+                if entry.base(&self.form) == People::Named(Subject::Initiator) {
+                    self.error(entry.place.problem("the initiator is left out of approvals").help(help));
+                }
             }
         }
         self.human(step);
-        self.path.approved |= step.if_empty.as_deref() != Some(&IfEmpty::Skip)
+        self.path.approved |= !matches!(step.if_empty.as_deref(), Some(IfEmpty::Skip))
             && step.on_reject.as_deref() != Some(&OnReject::Continue)
             && step.on_timeout.as_deref() != Some(&OnTimeout::Approve);
     }
@@ -39,11 +41,12 @@ impl Linter {
         );
         self.refuse(step.if_repeated.as_ref(), "work is never skipped, so a `work` step takes no `if_repeated`");
         let deciding = step.on_timeout.as_ref().filter(|action| action.value != OnTimeout::Escalate);
+        self.refuse(step.veto.as_ref(), "a `work` step cannot be rejected, so it takes no `veto`");
         self.refuse(deciding, "the only `on_timeout` of a `work` step is `escalate`");
         self.human(step);
     }
 
-    fn refuse<T>(&mut self, written: Option<&At<T>>, why: &str) {
+    pub(super) fn refuse<T>(&mut self, written: Option<&At<T>>, why: &str) {
         written.into_iter().for_each(|written| self.error(written.place.problem(why)));
     }
 
@@ -51,12 +54,12 @@ impl Linter {
         self.check_counting(step);
         self.check_fields(step);
         self.refuse(step.on_timeout.as_ref().filter(|_| step.due.is_none()), "`on_timeout` needs `due`");
-        if let Some(&At { place, value: IfEmpty::Use(ref people) }) = step.if_empty.as_ref() {
-            let value = people.iter().map(|entry| At { place, value: entry.clone() }).collect();
-            self.someone(&At { place, value }, "use");
+        self.deadline(step.due.as_ref(), Site::IN_STEP);
+        if let Some(file::Deadline::At { .. }) = step.due {
+            let approves = step.on_timeout.as_ref().filter(|action| action.value == OnTimeout::Approve);
+            self.refuse(approves, "with a deadline from the form, a date in the past would approve the step at once");
         }
-        self.someone(&step.by, "by");
-        self.people(step.exclude.as_deref().unwrap_or_default());
+        self.seats(step);
         self.fields(&step.editable);
         self.fields(&step.requires);
         self.path.present.extend(step.requires.iter().flatten().map(|field| format!("form.{}", field.value)));
@@ -64,16 +67,23 @@ impl Linter {
 
     fn check_counting(&mut self, step: &file::Human) {
         let rule = step.rule.as_ref().map(|rule| rule.value);
-        if let (None, Some(role)) = (rule, step.by.iter().find(|entry| matches!(entry.value, People::Role { .. }))) {
+        let role = step.by.iter().find(|entry| matches!(entry.base(&self.form), People::Role { .. }));
+        if let (None, Some(role)) = (rule, role) {
             let help = "`pool` lets one of them claim it, `any` takes the first decision, and `all` needs every one";
             self.error(role.place.problem("a step that names a role must state its `rule`").help(help));
         }
         self.refuse(step.reserve.as_ref().filter(|_| rule != Some(Rule::Pool)), "`reserve` needs `rule: pool`");
         let adds_people = step.if_empty.as_ref().is_some_and(|rule| matches!(rule.value, IfEmpty::Use(_)));
-        if let Some(Rule::AtLeast(needed)) = rule
-            && needed > step.by.len()
-            && step.by.iter().all(|entry| entry.is_one_person())
+        let Some(&At { place, value: Rule::AtLeast(needed) }) = step.rule.as_ref().filter(|_| step.weight.is_none())
+        else {
+            return;
+        };
+        if needed > limits::SEATS {
+            self.error(place.problem(format!("`at_least` is from 1 to the limit of {}", limits::SEATS)));
+        } else if needed > step.by.len()
+            && step.by.iter().all(|entry| entry.base(&self.form).is_one_person())
             && !adds_people
+            && step.veto.is_none()
         {
             let message = format!("the step needs {needed} approvers but names {}, so it will suspend", step.by.len());
             self.warn(step.by.place.problem(message));
@@ -86,47 +96,18 @@ impl Linter {
         for name in step.editable.iter().flatten().filter(|name| hidden.contains(&name.value)) {
             self.error(name.place.problem(format!("`{}` is both `hidden` and `editable`", name.value)));
         }
+        for name in step.editable.iter().flatten() {
+            if self.form.fields.get(&name.value).is_some_and(|field| field.rules.computed.is_some()) {
+                let problem = name.place.problem(format!("`{}` is computed, so nobody can edit it", name.value));
+                self.error(problem.help("list the fields that it is computed from"));
+            }
+        }
         for name in step.requires.iter().flatten().filter(|name| !editable.contains(&name.value)) {
-            let optional = self.form.fields.get(&name.value).is_some_and(|field| !field.required);
+            let optional = self.form.fields.get(&name.value).is_some_and(Field::is_optional);
             if optional && !self.path.present.contains(&format!("form.{}", name.value)) {
                 let problem = name.place.problem(format!("the step requires `{}` but cannot fill it in", name.value));
                 self.warn(problem.help("list it in `editable` too"));
             }
-        }
-    }
-
-    /// A list of people that may not be empty.
-    pub(super) fn someone(&mut self, people: &At<Vec<At<People>>>, key: &str) {
-        if people.is_empty() {
-            self.error(people.place.problem(format!("`{key}` names nobody")));
-        }
-        self.people(people);
-    }
-
-    fn people(&mut self, people: &[At<People>]) {
-        self.refuse(people.get(limits::SEATS), &format!("more people than the limit of {}", limits::SEATS));
-        people.iter().for_each(|entry| self.check_source(entry));
-    }
-
-    /// Checks that the field or variable which an entry reads can hold what it looks for.
-    fn check_source(&mut self, At { place, value: entry }: &At<People>) {
-        let (fitting, what): (&[_], _) = match entry {
-            People::User(_) | People::Initiator => return,
-            People::Variable(name) => {
-                let ty = self.reads_variable(name, *place);
-                if !ty.fits(&Type::TEXT) && !ty.fits(&Type::list(Type::TEXT)) {
-                    self.error(place.problem(format!("the variable `{name}` is {ty}, not users' IDs")));
-                }
-                return;
-            }
-            People::Field(_) => (&[FieldType::User, FieldType::Users], "`user` or `users`"),
-            People::Role { .. } | People::Manager { .. } | People::Managers { .. } | People::DepartmentHead { .. } => {
-                (&[FieldType::User, FieldType::Users, FieldType::Department], "`user`, `users` or `department`")
-            }
-        };
-        let Some(name) = entry.field() else { return };
-        if let Some(kind) = self.field(name, *place).map(|field| field.kind).filter(|kind| !fitting.contains(kind)) {
-            self.error(place.problem(format!("the field `{name}` must be of type {what} here, not `{kind}`")));
         }
     }
 

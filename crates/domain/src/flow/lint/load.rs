@@ -1,6 +1,9 @@
 //! The limits on all of a flow's expressions together, which every processor and gateway keeps in memory.
 
-use crate::{expression::Compiled, limits};
+use crate::{
+    expression::{Compiled, Pattern},
+    limits,
+};
 
 #[derive(Default)]
 pub(super) struct Load {
@@ -12,8 +15,12 @@ pub(super) struct Load {
 impl Load {
     pub fn add(&mut self, expression: &Compiled) -> Result<(), String> {
         self.terms += expression.terms;
-        self.patterns += expression.patterns.len();
-        for pattern in &expression.patterns {
+        self.add_patterns(&expression.patterns)
+    }
+
+    pub fn add_patterns(&mut self, patterns: &[Pattern]) -> Result<(), String> {
+        self.patterns += patterns.len();
+        for pattern in patterns {
             // Weighing one means compiling it, which is slow.
             self.check()?;
             self.pattern_bytes += pattern.weigh()?;

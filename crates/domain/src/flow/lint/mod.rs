@@ -4,9 +4,11 @@
 //! stricter at any time. Dropping one because the engine has learnt what it refused is another matter: an older replica
 //! would load such a flow and misread it, unless the store's format of sources is raised.
 
+mod form;
 mod human;
 mod load;
 mod races;
+mod seats;
 mod summary;
 
 use std::collections::HashSet;
@@ -15,14 +17,14 @@ use indexmap::IndexMap;
 
 use self::{load::Load, races::Access};
 use super::{
-    People,
-    file::{self, Ending, Head, Source},
+    People, Per,
+    file::{self, Ending, Entry, Head, Source},
     types::Types,
 };
 use crate::{
     document::{At, Place, Problem, Problems, closest, id},
-    expression::{Compiled, Expression, Type},
-    form::{self, Form},
+    expression::{Compiled, Expression, Root, Site, Type},
+    form::Form,
     ids::StepId,
     limits,
 };
@@ -38,7 +40,12 @@ struct Linter {
     /// Every reading and setting of a variable, in the order of the file.
     accesses: Vec<Access>,
     ids: HashSet<StepId>,
-    /// The fields that any step hides.
+    /// The steps that ask people, and each mention of one in `apart_from`.
+    human_steps: Vec<StepId>,
+    apart: Vec<At<String>>,
+    /// That of the step that is being checked.
+    per: Option<Per>,
+    /// The fields that anyone who may read a request may not see all of.
     hidden: HashSet<String>,
     steps: usize,
     branches: usize,
@@ -69,14 +76,17 @@ impl Path {
 
 /// The warnings about a file that may be published.
 pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
-    form::lint(file.form.as_ref())?;
+    crate::form::lint(file.form.as_ref())?;
     let form = file.declared_form()?;
     let mut linter = Linter {
-        types: Types::of_draft(&form),
+        types: Types::of_draft(&form, file.declared_tables()),
         form,
         read: IndexMap::new(),
         accesses: Vec::new(),
         ids: HashSet::new(),
+        human_steps: Vec::new(),
+        apart: Vec::new(),
+        per: None,
         hidden: HashSet::new(),
         steps: 0,
         branches: 0,
@@ -85,6 +95,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         errors: Vec::new(),
         warnings: Vec::new(),
     };
+    linter.form_rules(file)?;
     if let Some(starters) = &file.starters {
         linter.starters(starters);
     }
@@ -92,6 +103,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         linter.error(file.steps.place.problem("a flow needs at least one step"));
     }
     linter.sequence(&file.steps)?;
+    linter.steps_kept_apart();
     linter.summary(file);
     linter.approves(file.steps.place);
     linter.unset_variables();
@@ -120,9 +132,12 @@ impl Linter {
         self.errors.len() >= PROBLEMS || self.load.check().is_err()
     }
 
-    fn starters(&mut self, starters: &At<Vec<At<People>>>) {
-        for entry in starters.iter().filter(|entry| !matches!(entry.value, People::User(_) | People::Role { .. })) {
-            self.error(entry.place.problem("`starters` takes users' IDs and roles"));
+    fn starters(&mut self, starters: &At<Vec<At<Entry>>>) {
+        for entry in starters.iter() {
+            let is_plain = matches!(entry.base(&self.form), People::User(_) | People::Role { .. });
+            if !is_plain || entry.condition().is_some() {
+                self.error(entry.place.problem("`starters` takes users' IDs and roles"));
+            }
         }
         self.someone(starters, "starters");
     }
@@ -149,8 +164,10 @@ impl Linter {
         if self.path.finished {
             self.warn(place.problem(format!("`{id}` comes after a `finish`, so only a jump can reach it")));
         }
+        self.per = step.per(&self.form)?;
+        self.types.enter_step(&self.form, self.per.as_ref());
         let if_skipped = skip_when.is_some().then(|| self.path.clone());
-        let skip_when = skip_when.and_then(|source| self.condition(&source));
+        let skip_when = skip_when.and_then(|source| self.condition(&source, Site::IN_STEP));
         self.path.assume(skip_when.as_ref(), false);
         self.fields(step.hidden());
         self.hidden.extend(step.hidden().iter().flatten().map(|name| name.value.clone()));
@@ -171,7 +188,8 @@ impl Linter {
     }
 
     fn service(&mut self, step: &file::Service) -> Result<(), Problem> {
-        form::lint(step.sets.as_ref())?;
+        crate::form::lint_variables(step.sets.as_ref())?;
+        self.deadline(step.due.as_ref(), Site::IN_STEP);
         for (name, field) in &Form::declare(step.sets.as_ref(), false)?.fields {
             self.set(name, &Type::of(field), step.id.place);
             if field.required {
@@ -183,7 +201,7 @@ impl Linter {
 
     fn compute(&mut self, step: &file::Compute) {
         for (name, source) in &step.set {
-            let ty = self.expression(source).map_or(Type::Any, |compiled| compiled.ty);
+            let ty = self.expression(source, Site::IN_STEP).map_or(Type::Any, |compiled| compiled.ty);
             self.set(name, &ty, source.place);
             self.path.present.insert(format!("variables.{name}"));
         }
@@ -269,7 +287,8 @@ impl Linter {
                 self.error(id.place.problem(format!("the block has another branch `{}`", id.value)));
             }
             self.path = inside.clone();
-            let when = when.as_ref().and_then(|source| self.condition(source));
+            self.types.enter_step(&self.form, None);
+            let when = when.as_ref().and_then(|source| self.condition(source, Site::IN_STEP));
             self.path.assume(when.as_ref(), true);
             if !is_parallel {
                 inside.assume(when.as_ref(), false);
@@ -292,29 +311,39 @@ impl Linter {
         Ok(ends)
     }
 
-    fn condition(&mut self, source: &At<Source>) -> Option<Expression> {
-        let Compiled { expression, ty, .. } = self.expression(source)?;
-        if !ty.fits(&Type::Boolean) {
-            self.error(source.place.problem(format!("a condition must be true or false, but this is {ty}")));
+    fn condition(&mut self, source: &At<Source>, site: Site<'_>) -> Option<Expression> {
+        self.typed(source, site, "a condition", &Type::Boolean)
+    }
+
+    fn deadline(&mut self, deadline: Option<&file::Deadline>, site: Site<'_>) {
+        if let Some(file::Deadline::At { at }) = deadline {
+            self.typed(at, site, "`at`", &Type::Date);
+        }
+    }
+
+    fn typed(&mut self, source: &At<Source>, site: Site<'_>, what: &str, wanted: &Type) -> Option<Expression> {
+        let Compiled { expression, ty, .. } = self.expression(source, site)?;
+        if !ty.fits(wanted) {
+            self.error(source.place.problem(format!("{what} must be {wanted}, but this is {ty}")));
         }
         Some(expression)
     }
 
-    fn expression(&mut self, source: &At<Source>) -> Option<Compiled> {
+    fn expression(&mut self, source: &At<Source>, site: Site<'_>) -> Option<Compiled> {
         if self.gave_up() {
             return None;
         }
-        let (compiled, place) = (self.types.compile(source).map_err(|problem| self.error(problem)).ok()?, source.place);
+        let (compiled, place) =
+            (self.types.compile(source, site).map_err(|problem| self.error(problem)).ok()?, source.place);
         if let Err(message) = self.load.add(&compiled) {
             self.errors.push(place.problem(message));
         }
-        for name in compiled.expression.variables() {
+        for name in compiled.expression.keys(Root::Variables) {
             self.reads_variable(name, place);
         }
         for path in &compiled.unguarded {
             if !self.path.present.contains(path) {
-                let problem = place.problem(format!("`{path}` can be absent here, which would fail the instance"));
-                self.warn(problem.help("make it required, test it against `null`, or give it a default with `??`"));
+                self.warn(can_be_absent(place, path, site.is_in_form));
             }
         }
         Some(compiled)
@@ -344,6 +373,12 @@ impl Linter {
             }
         }
     }
+}
+
+fn can_be_absent(place: Place, path: &str, is_in_form: bool) -> Problem {
+    let effect = if is_in_form { "have the form refused" } else { "fail the instance" };
+    let problem = place.problem(format!("`{path}` can be absent here, which would {effect}"));
+    problem.help("make it required, test it against `null`, or give it a default with `??`")
 }
 
 fn too_many_variables(place: Place) -> Problem {

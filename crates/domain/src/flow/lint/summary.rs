@@ -7,6 +7,8 @@ impl Linter {
     /// After the steps, which say what is hidden.
     pub(super) fn summary(&mut self, file: &File) {
         use FieldType::*;
+        self.hide_what_follows();
+        self.title(file);
         let names = file.summary.as_deref().unwrap_or_default();
         let in_messages = file.summary_in_messages.as_ref().filter(|is_on| is_on.value);
         if let Some(in_messages) = in_messages.filter(|_| names.is_empty()) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use huiqian_domain::{
     expression::Expression,
-    flow::{Branch, Flow, Human, IfEmpty, OnReject, People, Rule, StepIx, StepKind},
+    flow::{Branch, Flow, Human, IfEmpty, OnReject, People, Rule, StepIx, StepKind, Subject},
     ids::UserId,
     instance::StepOutcome,
 };
@@ -129,7 +129,7 @@ impl Audit<'_> {
     fn human(&self, place: usize, human: &Human, when: &Moment) -> Result<(), Fault> {
         let pass = &self.ledger.passes[place];
         for entry in &human.by {
-            if let People::Variable(name) = entry {
+            if let People::Named(Subject::Variable(name)) = entry {
                 self.check_is_current(pass, name)?;
             }
         }

@@ -8,7 +8,7 @@ use huiqian_domain::{
     command::Action,
     event::TaskType,
     fields::Object,
-    flow::{Flow, People, Rule, StepIx, StepKind},
+    flow::{Flow, People, Rule, StepIx, StepKind, Subject},
     history::Change,
     ids::{TaskId, UserId, Version},
     instance::{Assignment, Decision, Part, StepOutcome, Task, Verdict, VisitState},
@@ -107,7 +107,7 @@ impl Ledger {
                 self.form.extend(values.to_object());
                 for pass in &mut self.passes {
                     let entries = act.flow[pass.step].human().into_iter().flat_map(|human| &human.by);
-                    if entries.filter_map(People::field).any(|field| values.names().any(|name| name == field)) {
+                    if entries.flat_map(People::fields).any(|field| values.names().any(|name| name == field)) {
                         pass.edited = Some(act.now.clone());
                     }
                 }
@@ -254,7 +254,7 @@ impl Ledger {
     fn look_again(&mut self, act: &Act<'_>, pass: usize) {
         let human = act.flow[self.passes[pass].step].human().unwrap();
         for (_, name, value) in &self.variables {
-            if human.rule == Rule::Pool && human.by.contains(&People::Variable(name.clone())) {
+            if human.rule == Rule::Pool && human.by.contains(&People::Named(Subject::Variable(name.clone()))) {
                 self.passes[pass].variables.insert(name.clone(), value.clone());
             }
         }

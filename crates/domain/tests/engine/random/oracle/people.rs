@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use huiqian_domain::{
     directory::{Directory, Permission, User},
-    flow::{Human, IfEmpty, IfInitiator, People, Rule},
+    flow::{Human, IfEmpty, IfInitiator, People, Rule, Subject},
     ids::{RoleId, UserId},
 };
 use serde_json::Value;
@@ -95,7 +95,7 @@ impl Search<'_> {
                     person = managers(self.directory, &person).remove(0);
                     reason = Reason::Named;
                 }
-                let is_from_data = matches!(entry, People::Field(_) | People::Variable(_));
+                let is_from_data = matches!(entry, People::Named(Subject::Field(_) | Subject::Variable(_)));
                 if !is_active(self.directory, &person) || (is_from_data && is_system(self.directory, &person)) {
                     named.is_missing = true;
                     continue;
@@ -112,37 +112,38 @@ impl Search<'_> {
     /// Everyone whom an entry points at, able to act or not, with `None` for a vacant post.
     fn posts(&self, entry: &People) -> Vec<Option<UserId>> {
         let listed = |value: Option<&Value>| value.map(ids).unwrap_or_default();
-        let subjects = |of: &Option<String>| match of {
+        let subjects = |of: &Subject| match of.field() {
             Some(field) => listed(self.scope.form.get(field)),
             None => vec![self.initiator.clone()],
         };
-        if let People::Manager { of: Some(field), .. }
-        | People::Managers { of: Some(field), .. }
-        | People::DepartmentHead { of: Some(field), .. } = entry
+        if let People::Manager { of: Subject::Field(field), .. }
+        | People::Managers { of: Subject::Field(field), .. }
+        | People::DepartmentHead { of: Subject::Field(field), .. } = entry
             && listed(self.scope.form.get(field)).is_empty()
         {
             return vec![None];
         }
         match entry {
             People::User(id) => vec![Some(id.clone())],
-            People::Initiator => vec![Some(self.initiator.clone())],
-            People::Field(field) => listed(self.scope.form.get(field)).into_iter().map(Some).collect(),
-            People::Variable(name) => match self.scope.variable(name) {
+            People::Named(Subject::Initiator) => vec![Some(self.initiator.clone())],
+            People::Named(Subject::Field(field)) => listed(self.scope.form.get(field)).into_iter().map(Some).collect(),
+            People::Named(Subject::Variable(name)) => match self.scope.variable(name) {
                 Some(value) => ids(&value).into_iter().map(Some).collect(),
                 None => vec![None],
             },
             People::Role { role, within } => {
-                let holders = self.holders(role, within.as_deref());
+                let holders = self.holders(role, within.as_ref().and_then(Subject::field));
                 if holders.is_empty() { vec![None] } else { holders.into_iter().map(Some).collect() }
             }
             People::Manager { level, of } => {
                 subjects(of).iter().map(|person| managers(self.directory, person).get(level - 1).cloned()).collect()
             }
             People::Managers { levels, of } => {
-                let chain = |person| managers(self.directory, &person).into_iter().take(*levels);
+                let chain = |person| managers(self.directory, &person).into_iter().take(levels.unwrap());
                 subjects(of).into_iter().flat_map(chain).map(Some).collect()
             }
             People::DepartmentHead { level, of } => subjects(of).iter().map(|who| self.head(who, *level)).collect(),
+            other => panic!("the oracle does not know `{other}`"),
         }
     }
 

@@ -45,7 +45,7 @@ fn edit_by(editor: &str, amount: u32) -> impl Fn(&mut Entry, &mut Directory) {
     move |entry, _| {
         if entry.actor.as_str() == editor {
             let values = Fields::from_stored(format!(r#"{{"amount":{amount}}}"#));
-            entry.changes.insert(0, Change::FormEdited { values, material: true, filled_in: Vec::new() });
+            entry.changes.insert(0, Change::FormEdited { values, material: true, filled_in: Vec::new(), title: None });
         }
     }
 }

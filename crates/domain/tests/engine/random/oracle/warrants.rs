@@ -305,7 +305,7 @@ impl Ledger {
         let is_by_admin = matches!(act.command.action, Action::AdminApprove | Action::AdminReject);
         let entitled = if is_automatic {
             let timeout = if is_yes { OnTimeout::Approve } else { OnTimeout::Reject };
-            let is_timeout = *actor == UserId::TIMER && step.human().unwrap().on_timeout == Some(timeout);
+            let is_timeout = *actor == UserId::TIMER && step.human().unwrap().timing.on_timeout == Some(timeout);
             let is_allowed = is_timeout || self.has_standing(act, Permission::Auto);
             require(is_allowed, "an automatic decision lacked the right or a reason", || actor.to_string())
         } else if is_by_admin {

@@ -1,0 +1,139 @@
+//! Putting a new or an edited form through its flow's rules, for a command or for a page that someone is typing on.
+
+use std::borrow::Cow;
+
+use super::{Facts, edit, gate, groups, turn::Turn};
+use crate::{
+    command::{Action, Command},
+    expression::{Name, Root},
+    fields::Fields,
+    flow::Flow,
+    form::{Extent, Fault, Filled, Flaw, Given, Invalid},
+    ids::UserId,
+    inputs::Inputs,
+    instance::Instance,
+    limits,
+    refusal::{Code, Refusal},
+};
+
+impl Facts<'_> {
+    pub(super) fn inputs_of_new<'i>(&'i self, flow: &'i Flow, initiator: &'i UserId) -> Inputs<'i> {
+        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, submitted_at: self.now }
+    }
+}
+
+/// What a SUBMIT would make of a form. It is refused only if there is no telling.
+pub fn try_form(flow: &Flow, initiator: &UserId, json: &str, facts: &Facts<'_>) -> Result<Filled, Refusal> {
+    let fill = |given: Given| given.fill(facts.inputs_of_new(flow, initiator), &Fields::default(), Extent::Whole);
+    Given::read(&flow.form, json).and_then(fill).map_err(invalid_form)
+}
+
+/// The same for the edit that a command carries, with only what its actor may see. A table has the rows that were given.
+pub fn try_edit(instance: &Instance, command: &Command, facts: &Facts<'_>) -> Result<Filled, Refusal> {
+    let turn = Turn::new(instance.clone(), command, super::admits(instance, command, facts)?, facts);
+    let json = gate::content(&command.form).unwrap_or("{}");
+    match command.action {
+        Action::Resubmit | Action::AdminRetry => {}
+        action if action.names_a_task() => edit::require_editable(&turn, json)?,
+        action => return Err(Code::InvalidCommand.because(format!("{action} takes no `form`.")).at("form")),
+    }
+    let (mut filled, places) = merged_and_filled(&turn, json)?;
+    let secrets = turn.secrets_from(&command.actor);
+    let is_shown = |path: &String| !secrets.has_whole_field(path.split(['.', '[']).next().unwrap_or(path));
+    filled.changed.retain(is_shown);
+    filled.not_shown.retain(is_shown);
+    filled.required.retain(is_shown);
+    if let Some((table, places)) = places
+        && let Some(rows) = filled.values.get_mut(table).and_then(|rows| rows.as_array_mut())
+    {
+        let mut given = vec![Default::default(); places.iter().flatten().max().map_or(0, |last| last + 1)];
+        for (row, place) in rows.drain(..).zip(places) {
+            place.into_iter().for_each(|place| given[place] = row.clone());
+        }
+        *rows = given;
+    }
+    let values = std::mem::take(&mut filled.values).into_iter();
+    filled.values = values.filter_map(|(name, value)| Some((name.clone(), secrets.shown(&name, value)?))).collect();
+    Ok(filled)
+}
+
+pub(super) fn edited(turn: &Turn<'_>, json: &str) -> Result<Filled, Refusal> {
+    merged_and_filled(turn, json).map(|(filled, _)| filled)
+}
+
+/// A table whose rows were given for some groups alone, and where each of its rows was among those.
+type Places<'a> = (&'a str, Vec<Option<usize>>);
+
+fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<Places<'a>>), Refusal> {
+    let mut given = Given::read(&turn.flow.form, json).map_err(invalid_form)?;
+    let secrets = turn.secrets_from(&turn.entry.actor);
+    // Or trying values would find the hidden one by halving.
+    if secrets.judges_edit_to(turn.flow, given.values.keys().map(String::as_str).collect()) {
+        let message = "A rule of the form weighs this edit against something that is hidden from you.";
+        return Err(Code::FieldNotEditable.because(message).at("form").with("cause", "withheld"));
+    }
+    let per = turn.entry.task.and_then(|task| turn.flow[turn.instance[task].step?].per());
+    let mut places = None;
+    if let Some(per) = per.filter(|per| given.values.contains_key(&per.table)) {
+        given.require_sound().map_err(invalid_form)?;
+        places = Some((per.table.as_str(), groups::merge(turn, per, &secrets, &mut given.values)?));
+    }
+    let extent = if turn.entry.action == Action::Resubmit { Extent::Whole } else { Extent::Changes };
+    let filled = given.fill(turn.lookup(None).inputs(), &turn.instance.form, extent);
+    let renumber = |path: &mut String| places.as_ref().is_none_or(|places| renumber(path, places));
+    let renumber_faults = |faults: &mut Vec<Fault>| {
+        for fault in faults {
+            if !renumber(&mut fault.path) {
+                fault.path.truncate(fault.path.find('[').unwrap_or(fault.path.len()));
+                (fault.flaw, fault.cause) = (Flaw::Incomputable, "has a fault in a row of another group".into());
+            }
+        }
+    };
+    let mut filled = filled.map_err(|mut invalid| {
+        renumber_faults(&mut invalid.faults);
+        invalid_form(invalid)
+    })?;
+    renumber_faults(&mut filled.faults);
+    filled.not_shown.retain_mut(renumber);
+    filled.required.retain_mut(renumber);
+    Ok((filled, places))
+}
+
+/// Makes a path count rows as its sender did, unless it is in a row that they did not give.
+fn renumber(path: &mut String, (table, places): &Places<'_>) -> bool {
+    let in_table = path.strip_prefix(*table).and_then(|rest| rest.strip_prefix('[')?.split_once(']'));
+    let Some((row, rest)) = in_table else { return true };
+    let Some(place) = row.parse().ok().and_then(|row: usize| *places.get(row)?) else { return false };
+    *path = format!("{table}[{place}]{rest}");
+    true
+}
+
+/// For a request that came without one. If the flow's `title` has no result, its name will do.
+pub(super) fn title(inputs: Inputs<'_>, form: &Fields) -> String {
+    let value_of = |name: &Name| match name.root {
+        Root::Form => form.get(&name.key).map(Cow::Borrowed),
+        _ => inputs.value(name).map(Cow::Owned),
+    };
+    let flow = inputs.flow;
+    let computed = flow.title.as_ref().and_then(|title| title.evaluate(inputs.budget, value_of).ok());
+    let computed = computed.as_ref().and_then(|title| title.as_str()).map(str::trim).filter(|title| !title.is_empty());
+    let title = computed.map(|title| &title[..title.floor_char_boundary(limits::TITLE_BYTES)]);
+    title.or(flow.name.as_deref()).unwrap_or(&flow.key).into()
+}
+
+pub(super) fn invalid_form(invalid: Invalid) -> Refusal {
+    refusal(Code::InvalidForm, "form", invalid)
+}
+
+pub(super) fn refusal(code: Code, root: &str, invalid: Invalid) -> Refusal {
+    let code = if invalid.is_over_limit() { Code::LimitExceeded } else { code };
+    let field = |path: &str| if path.is_empty() { root.into() } else { format!("{root}.{path}") };
+    let mut refusal = code.because(invalid.message()).at(field(invalid.path()));
+    for Fault { path, flaw, cause } in &invalid.faults {
+        refusal = refusal.with(field(path), flaw);
+        if *flaw == Flaw::FailedCheck {
+            refusal = refusal.with(format!("message:{}", field(path)), cause);
+        }
+    }
+    refusal
+}

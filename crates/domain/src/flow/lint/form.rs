@@ -1,0 +1,103 @@
+//! The checks of what a flow says about its form as a whole: its tables, rules, checks and title.
+
+use super::{Linter, can_be_absent};
+use crate::{
+    document::{Problem, id},
+    expression::{Root, Site, Type},
+    flow::{
+        Subject,
+        file::File,
+        form_rules::{RuleCompiler, Seen},
+    },
+    form::{Field, FieldType},
+    limits,
+};
+
+impl Linter {
+    pub(super) fn form_rules(&mut self, file: &File) -> Result<(), Problem> {
+        self.tables(file)?;
+        self.compile_rules(file)?;
+        for ((name, declaration), index) in file.form.iter().flatten().zip(0..) {
+            let fields = self.form.fields[index].with_columns();
+            let patterns: Vec<_> =
+                fields.iter().filter_map(|field| Some(field.rules.pattern.as_ref()?.whole.clone())).collect();
+            self.load.add_patterns(&patterns).map_err(|message| declaration.place().problem(message))?;
+            let Some(readers) = &declaration.visible_to else { continue };
+            self.hidden.insert(name.clone());
+            self.people(readers);
+            for reader in readers {
+                if let Some(Subject::Variable(_)) = reader.base(&self.form).subject() {
+                    self.error(reader.place.problem("`visible_to` holds from the start, before any variable is set"));
+                }
+            }
+        }
+        let checks = file.checks.as_deref().unwrap_or_default();
+        if let Some(surplus) = checks.get(limits::CHECKS) {
+            return Err(surplus.that.place.problem(format!("more checks than the limit of {}", limits::CHECKS)));
+        }
+        for check in checks {
+            self.condition(&check.that, Site::IN_FORM);
+            if !(1..=limits::TITLE_BYTES).contains(&check.message.len()) {
+                let limit = limits::TITLE_BYTES;
+                self.error(check.message.place.problem(format!("a message has from 1 to the limit of {limit} bytes")));
+            }
+            check.field.iter().for_each(|field| _ = self.field(field, field.place));
+        }
+        self.deadline(file.expires.as_ref(), Site::IN_FORM);
+        Ok(())
+    }
+
+    fn tables(&mut self, file: &File) -> Result<(), Problem> {
+        use FieldType::*;
+        for (table, index) in file.tables.iter().flat_map(|tables| tables.values()).zip(0..) {
+            if index == limits::FLOW_TABLES {
+                return Err(table.place.problem(format!("more tables than the limit of {}", limits::FLOW_TABLES)));
+            }
+            id(table.place, &table.key)?;
+            for (name, column) in table.columns.iter().flatten() {
+                if let kind @ (Users | File | Files | List | Table | Any) = column.r#type {
+                    self.error(
+                        column.place.problem(format!("a cell holds one value, so it cannot be of type `{kind}`")),
+                    );
+                } else if *name == table.key {
+                    self.error(column.place.problem(format!("`{name}` is the key, which is always text")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn compile_rules(&mut self, file: &File) -> Result<(), Problem> {
+        let mut warnings = Vec::new();
+        let note = |Seen { compiled, place, is_strict, given }: Seen<'_>| {
+            let present = given.map(|condition| condition.present_if(true)).unwrap_or_default();
+            let absent = compiled.unguarded.iter().filter(|path| is_strict && !present.contains(path));
+            warnings.extend(absent.map(|path| can_be_absent(place, path, true)));
+            self.load.add(compiled).map_err(|message| place.problem(message))
+        };
+        RuleCompiler { types: &self.types, note }.form(&mut self.form, file.form.as_ref())?;
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        Ok(())
+    }
+
+    /// A field that is worked out from a hidden one is hidden with it.
+    pub(super) fn hide_what_follows(&mut self) {
+        for (name, field) in self.form.ruled() {
+            let formulas = field.with_columns().into_iter().flat_map(|it: &Field| it.rules.formulas());
+            if formulas.flat_map(|formula| formula.keys(Root::Form)).any(|read| self.hidden.contains(read)) {
+                self.hidden.insert(name.into());
+            }
+        }
+    }
+
+    /// After the steps, which say what is hidden.
+    pub(super) fn title(&mut self, file: &File) {
+        (self.per, self.path.present) = Default::default();
+        self.types.enter_step(&self.form, None);
+        let Some(source) = &file.title else { return };
+        let Some(title) = self.typed(source, Site::IN_FORM, "`title`", &Type::TEXT) else { return };
+        if let Some(field) = title.keys(Root::Form).find(|field| self.hidden.contains(*field)) {
+            self.error(source.place.problem(format!("not everyone may see `{field}`, and the title would show it")));
+        }
+    }
+}
