@@ -22,15 +22,12 @@ cases:
             id: both
             branches:
               - {id: x, steps: [approve: {id: money, by: [{role: finance}], rule: any}]}
-              - {id: y, steps: [approve: {id: safety, by: [{role: security}], rule: pool, apart_from: money}]}
+              - {id: y, steps: [approve: {id: safety, by: [{role: security}], rule: any, apart_from: money}]}
     script:
       - {by: ivy, do: SUBMIT}
-      - {by: bob, do: CLAIM, step: safety}
       - {by: bob, do: APPROVE, task_id: 1}
-      - {by: bob, do: APPROVE, step: safety, refused: SEPARATION_OF_DUTIES}
-      - {by: bob, do: UNCLAIM, step: safety}
-      - {by: bob, do: CLAIM, step: safety, refused: SEPARATION_OF_DUTIES}
-      - {by: dev, do: CLAIM}
+      - {by: bob, do: APPROVE, refused: SEPARATION_OF_DUTIES}
+      - {by: bob, do: DELEGATE, users: [eve], refused: SEPARATION_OF_DUTIES}
       - {by: dev, do: APPROVE, then: {status: APPROVED}}
 
   - name: saving work is an act, and so is a decision that is taken back

@@ -74,6 +74,7 @@ pub fn assigned(instance: &str, assignee: &str) -> Event {
         notice_id: None,
         new_candidates: Vec::new(),
         group: None,
+        number: None,
     }
 }
 

@@ -37,6 +37,10 @@ pub struct FieldView {
     pub labels: Vec<Option<String>>,
     /// The lookup table whose keys are its choices.
     pub table: Option<String>,
+    /// The flow that a `request` must be of.
+    pub flow: Option<String>,
+    /// The status that a `request` must have.
+    pub status: Option<String>,
     /// The least number, date or time. For a text or a list, the least length.
     pub min: Option<Value>,
     pub max: Option<Value>,
@@ -77,6 +81,8 @@ impl FieldView {
             one_of: field.one_of.clone(),
             labels: field.labels.clone(),
             table: rules.table.clone(),
+            flow: rules.request.as_ref().and_then(|wanted| Some(wanted.flow.as_ref()?.to_string())),
+            status: rules.request.as_ref().and_then(|wanted| Some(wanted.status?.to_string())),
             min: rules.min.clone(),
             max: rules.max.clone(),
             pattern: rules.pattern.as_ref().map(|pattern| pattern.source.clone()),

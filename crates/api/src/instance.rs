@@ -22,6 +22,8 @@ pub struct Heading {
     pub flow: String,
     pub flow_version: i32,
     pub flow_name: String,
+    /// For people to quote, such as `expense-1042`. A request that 0.1 started has none.
+    pub number: Option<String>,
     pub title: String,
     pub business_key: Option<String>,
     #[schema(value_type = names::InstanceStatus)]
@@ -46,6 +48,9 @@ pub struct InstanceView {
     #[schema(value_type = Object)]
     pub form: Object,
     pub fields: Vec<FieldView>,
+    /// The requests that its fields name, unless they have been purged.
+    #[serde(default)]
+    pub named_requests: Vec<NamedRequest>,
     #[schema(value_type = Object)]
     pub variables: Object,
     /// Everyone who could approve, claim, complete or resubmit now.
@@ -185,4 +190,16 @@ pub struct DecisionView {
     pub voided: bool,
     /// The task whose approval made asking needless.
     pub carried_from: Option<i32>,
+}
+
+/// What anyone who can see a field of type `request` is told of the request that it names.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct NamedRequest {
+    pub id: String,
+    pub number: Option<String>,
+    pub title: String,
+    #[schema(value_type = names::InstanceStatus)]
+    pub status: Open<InstanceStatus>,
+    /// Whether the caller may open it.
+    pub readable: bool,
 }

@@ -13,7 +13,7 @@ use huiqian_store::listings::{Filter, List};
 use super::{
     Caller, Gateway,
     commands::{IdempotencyKey, receipt, submit_command},
-    reading::{Reading, load},
+    reading::{Reading, load, named_in},
 };
 
 pub(super) async fn dry_run(gateway: &Gateway, caller: &Caller, command: &Command) -> Result<Receipt, Problem> {
@@ -27,9 +27,15 @@ pub(super) async fn dry_run(gateway: &Gateway, caller: &Caller, command: &Comman
     }
 
     let business_key_taken = is_key_taken(gateway, caller, command).await?;
+    let requests = &named_in(gateway, caller, command.form.as_deref()).await?;
     let decide = |facts: &Facts<'_>| engine::decide(before, command, facts);
     let decided = gateway
-        .with_engine(&caller.tenant, command.form.as_deref(), Facts { business_key_taken, ..caller.facts() }, decide)
+        .with_engine(
+            &caller.tenant,
+            command.form.as_deref(),
+            Facts { business_key_taken, requests, ..caller.facts() },
+            decide,
+        )
         .await;
     let receipt = receipt(engine::answer(command, before, &decided))?;
     let after = decided?.instance;
@@ -83,8 +89,11 @@ fn voided(before: &Instance, after: &Instance) -> Vec<i32> {
 /// Who would be asked, step by step, if the caller submitted this and everyone said yes. It reads no instance.
 pub async fn preview(gateway: &Gateway, caller: &Caller, input: Submission) -> Result<RoutePreview, Problem> {
     let command = submit_command(caller, input, &IdempotencyKey::new(None)?);
+    let requests = &named_in(gateway, caller, command.form.as_deref()).await?;
     let instance = gateway
-        .with_engine(&caller.tenant, command.form.as_deref(), caller.facts(), |facts| engine::preview(&command, facts))
+        .with_engine(&caller.tenant, command.form.as_deref(), Facts { requests, ..caller.facts() }, |facts| {
+            engine::preview(&command, facts)
+        })
         .await?;
     let reading = Reading::open(caller, &instance).expect("an initiator may read their request");
     let on_the_way = |step: &StepView| step.status.is(StepStatus::is_reached);

@@ -33,7 +33,21 @@ pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Resu
         text: words(&search.q)?,
         ..caller.filter()
     };
-    page(gateway, caller, List::search(&caller.tenant, filter), &search.cursor, search.limit, plain_line).await
+    let list =
+        |filter| page(gateway, caller, List::search(&caller.tenant, filter), &search.cursor, search.limit, plain_line);
+    // However old it is. If there is none, the text may be an ID or part of a title.
+    if search.cursor.is_none() && filter.text.is_some_and(|text| is_a_number(caller, text)) {
+        let found = list(Filter { is_by_number: true, ..filter }).await?;
+        if !found.items.is_empty() {
+            return Ok(found);
+        }
+    }
+    list(filter).await
+}
+
+fn is_a_number(caller: &Caller, text: &str) -> bool {
+    let is_digits = |number: &str| number.bytes().all(|digit| digit.is_ascii_digit()) && number.parse::<i64>().is_ok();
+    text.rsplit_once('-').is_some_and(|(flow, number)| is_digits(number) && caller.catalog.latest(flow).is_some())
 }
 
 pub async fn inbox(gateway: &Gateway, caller: &Caller, query: &InboxQuery) -> Result<Inbox, Problem> {

@@ -1,7 +1,7 @@
 //! What a tenant has published: its directory, flows and calendars.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{Arc, LazyLock, OnceLock},
 };
 
@@ -47,6 +47,7 @@ pub struct Catalog {
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
     tables: BTreeMap<String, Arc<Table>>,
     takes_turns: bool,
+    request_fields: BTreeSet<String>,
 }
 
 impl Catalog {
@@ -62,6 +63,8 @@ impl Catalog {
     fn put(&mut self, version: FlowVersion, flow: Arc<Flow>, source: Option<Arc<str>>) {
         let mut reserves = flow.steps.iter().filter_map(|step| step.human()?.reserve);
         self.takes_turns |= reserves.any(|reserve| reserve == Reserve::RoundRobin);
+        let naming = flow.form.ruled().filter(|(_, field)| field.rules.request.is_some());
+        self.request_fields.extend(naming.map(|(name, _)| name.to_owned()));
         let versions = self.flows.entry(flow.key.clone()).or_default();
         for earlier in versions.values_mut().flatten().filter(|it| it.source.is_some() && it.model.get().is_some()) {
             earlier.model = Arc::default();
@@ -134,13 +137,24 @@ impl Catalog {
         self.calendars.values().flatten().map(Arc::as_ref)
     }
 
-    /// `None` if the flow names a calendar that has not been published.
+    /// `None` if the flow names a calendar that has not been published. Under `approver`, it is the one for people who
+    /// have none of their own.
     pub fn calendar_of(&self, flow: &Flow) -> Option<&Calendar> {
         static ROUND_THE_CLOCK: LazyLock<Calendar> = LazyLock::new(Calendar::default);
         match &flow.calendar {
-            Some(id) => self.calendars.get(id)?.as_deref().ok(),
+            Some(id) if id.as_str() == "approver" => self.calendar(id).or(Some(&ROUND_THE_CLOCK)),
+            Some(id) => self.calendar(id),
             None => Some(&ROUND_THE_CLOCK),
         }
+    }
+
+    pub fn calendar(&self, id: &CalendarId) -> Option<&Calendar> {
+        self.calendars.get(id)?.as_deref().ok()
+    }
+
+    /// The names of the fields of type `request`, in any version of any flow.
+    pub fn request_fields(&self) -> &BTreeSet<String> {
+        &self.request_fields
     }
 
     /// Whether any version of any flow reserves tasks by `round_robin`.

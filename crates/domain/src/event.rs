@@ -67,6 +67,8 @@ pub struct Event {
     pub new_candidates: Vec<UserId>,
     /// In a step that has `per`, the key of the task's group.
     pub group: Option<String>,
+    /// People quote it after the flow's key, as in `expense-1042`.
+    pub number: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr)]

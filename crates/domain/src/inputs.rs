@@ -9,6 +9,7 @@ use crate::{
     expression::{Name, Root},
     flow::Flow,
     ids::UserId,
+    instance::Instance,
     time::Time,
 };
 
@@ -19,6 +20,8 @@ pub struct Inputs<'a> {
     pub budget: &'a Budget,
     pub initiator: &'a UserId,
     pub submitted_at: Time,
+    /// Other requests that the form may name.
+    pub requests: &'a [&'a Instance],
 }
 
 impl Inputs<'_> {

@@ -42,6 +42,8 @@ pub const WORK: usize = 8_000_000;
 pub const CHOICES: usize = 1_000;
 /// The fields that one form, or one table, declares.
 pub const FIELDS: usize = 1_000;
+/// The fields of type `request` in one form.
+pub const NAMED_REQUESTS: usize = 10;
 pub const CHECKS: usize = 100;
 /// The lookup tables that one flow reads.
 pub const FLOW_TABLES: usize = 100;

@@ -41,7 +41,7 @@ impl Contents {
 pub struct Dossier {
     pub tenant: TenantId,
     pub id: InstanceId,
-    pub(crate) number: i64,
+    pub number: i64,
     /// Whether the number was drawn just now, and has no row yet.
     pub(crate) is_new: bool,
     pub(crate) stamp: i32,

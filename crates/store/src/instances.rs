@@ -34,6 +34,33 @@ pub async fn get(db: &mut PgConnection, tenant: &TenantId, id: &InstanceId) -> R
     row.map_or(Ok(Contents::Vacant), |row| contents(&row, id))
 }
 
+/// Those of some instances that have started, and can still be read. Past a size it fails, for a batch to be split.
+pub async fn get_all(db: &mut PgConnection, wanted: &[(&TenantId, InstanceId)]) -> Result<Vec<Instance>> {
+    const BYTES: usize = 32 << 20;
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let query = sqlx::query(
+        "select found.* from (select distinct * from unnest($1::text[], $2::text[])) as asked (tenant, id),
+         lateral (select id, flow, form, state, early_notice
+                  from instance join instance_state on instance_state.instance = number
+                  where tenant = asked.tenant and id = asked.id limit 1) found",
+    )
+    .bind(column(wanted, |(tenant, _)| tenant.as_str()))
+    .bind(column(wanted, |(_, id)| id.as_str()));
+    let (rows, has_more) = rows_within(BYTES, db, query).await?;
+    if has_more {
+        return Err(Error::TooLarge);
+    }
+    let mut found = Vec::new();
+    for row in rows {
+        if let Contents::Started(instance) = contents(&row, &row.try_get::<&str, _>("id")?.into())? {
+            found.push(*instance);
+        }
+    }
+    Ok(found)
+}
+
 /// The first rows of a query that has the columns `form` and `state`, and whether it had more.
 ///
 /// A limit on rows alone would let 500 instances of a few megabytes each take all the memory.

@@ -1,7 +1,7 @@
 //! Decides a batch's messages in memory, one after another, each seeing what those before it did.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
@@ -9,6 +9,7 @@ use huiqian_domain::{
     command::{Action, Command, FormWithdrawn},
     engine::{self, Decided, Facts},
     event::Answer,
+    ids::TenantId,
     instance::Instance,
     limits,
     refusal::{Code, Refusal},
@@ -16,11 +17,11 @@ use huiqian_domain::{
 use huiqian_messaging::Record;
 use huiqian_runtime::{alarm, traces::log_span};
 use huiqian_store::{
-    Error,
+    Error, PgConnection,
     catalog::Present,
     dossier::{Contents, Dossier},
     history::Message,
-    instances::BusinessKey,
+    instances::{self, BusinessKey},
     rotas::Rotas,
 };
 
@@ -31,6 +32,8 @@ pub struct Decider<'a> {
     pub rotas: Rotas,
     /// Of the business keys that the batch asks for, those that are held.
     pub taken_keys: HashSet<BusinessKey>,
+    /// The other requests that its forms name, as they were when it was loaded.
+    pub named: HashMap<TenantId, Vec<Instance>>,
     /// Why PostgreSQL could not store the outcome of this batch, which has been narrowed down to one message.
     pub unstorable: Option<&'a str>,
     pub outgoing: OutgoingMessages<'a>,
@@ -43,6 +46,23 @@ pub fn wanted_key(command: &Command) -> Option<BusinessKey> {
     let (flow, key) = (command.flow.as_ref()?, command.business_key.as_ref()?);
     // Unchecked, it may hold text that would fail the query for the whole batch.
     (command.action == Action::Submit && command.check().is_ok()).then(|| BusinessKey::new(&command.tenant, flow, key))
+}
+
+pub async fn named_requests(
+    db: &mut PgConnection,
+    messages: &[Message<'_>],
+    present: &Present,
+) -> Result<HashMap<TenantId, Vec<Instance>>, Error> {
+    let mut wanted = Vec::new();
+    for Command { tenant, form, .. } in messages.iter().filter_map(|message| message.command()) {
+        let ids = engine::requests_named(present.catalog(tenant), form.as_deref());
+        wanted.extend(ids.into_iter().map(|id| (tenant, id)));
+    }
+    let mut named = HashMap::<_, Vec<_>>::new();
+    for instance in instances::get_all(db, &wanted).await? {
+        named.entry(instance.tenant.clone()).or_default().push(instance);
+    }
+    Ok(named)
 }
 
 impl Decider<'_> {
@@ -110,6 +130,8 @@ impl Decider<'_> {
             business_key_taken: wanted_key(command).is_some_and(|key| self.taken_keys.contains(&key)),
             early_notice: before.early_notice(),
             unvoided: dossier.unvoided(),
+            number: Some(dossier.number),
+            requests: self.named.get(&command.tenant).map_or(&[], Vec::as_slice),
             rota: self.rotas.of(&command.tenant),
             ..facts(self.present, message)
         };

@@ -17,7 +17,7 @@ use huiqian_store::{
 use tokio::{sync::Notify, task::block_in_place};
 
 use crate::{
-    decider::{Decider, wanted_key},
+    decider::{Decider, named_requests, wanted_key},
     gauges,
     intake::{Arrival, Intake},
     outgoing::{Encoders, OutgoingMessages},
@@ -142,8 +142,10 @@ impl Lane {
         let present = self.catalogs.present(db, &tenants).await?;
         let rotas = Rotas::load(db, &present).await?;
 
-        let mut decider =
-            Decider { present: &present, rotas, taken_keys, unstorable, outgoing: work.settled.clone(), work_done: 0 };
+        let named = named_requests(db, &messages, &present).await?;
+
+        let outgoing = work.settled.clone();
+        let mut decider = Decider { present: &present, rotas, taken_keys, named, unstorable, outgoing, work_done: 0 };
         let decide = |place: usize, dossier: &mut Dossier| {
             if place > 0 && decider.outgoing.bytes().len() > OUTBOX_ROW_BYTES {
                 return Err(NotCommitted::TooMuchOutput);

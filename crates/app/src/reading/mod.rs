@@ -11,13 +11,14 @@ mod trail;
 
 use std::collections::HashSet;
 
-use huiqian_api::{Act, FieldView, Heading, Highlight, InstanceView, Person, Problem, StepName, Summary};
+use huiqian_api::{Act, FieldView, Heading, Highlight, InstanceView, NamedRequest, Person, Problem, StepName, Summary};
 use huiqian_domain::{
     command::Action,
     engine::{self, Facts, not_found},
     expression::{Expression, Root},
     fields::{Fields, Object},
     flow::{Flow, People, Secrets, StepIx},
+    form::FieldType,
     ids::{InstanceId, StepId, TaskId, UserId},
     instance::{Instance, Task},
     limits,
@@ -39,7 +40,30 @@ pub async fn instance(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Re
     let instance = load(gateway, caller, id).await?.ok_or_else(|| not_found(id))?;
     let caller = gateway.caught_up(caller, [&instance]).await?;
     let reading = Reading::open(&caller, &instance).ok_or_else(|| not_found(id))?;
-    Ok(gateway.with_engine(&caller.tenant, None, caller.facts(), |facts| reading.view(facts)).await?)
+    let view = gateway.with_engine(&caller.tenant, None, caller.facts(), |facts| reading.view(facts)).await?;
+    let naming = view.fields.iter().filter(|field| field.kind == FieldType::Request);
+    let ids = naming.filter_map(|field| view.form.get(&field.name)?.as_str()).map(InstanceId::from).collect();
+    let named = load_all(gateway, &caller, ids).await?.into_iter().map(|named| NamedRequest {
+        id: named.id.to_string(),
+        number: named.short_number(),
+        status: named.status.into(),
+        readable: named.may_be_read_by(caller.user()),
+        title: named.title,
+    });
+    Ok(InstanceView { named_requests: named.collect(), ..view })
+}
+
+/// The other requests that a form names, for the [`Facts`] by which it is judged.
+pub async fn named_in(gateway: &Gateway, caller: &Caller, form: Option<&str>) -> Result<Vec<Instance>, Problem> {
+    load_all(gateway, caller, engine::requests_named(&caller.catalog, form)).await
+}
+
+async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> Result<Vec<Instance>, Problem> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let wanted: Vec<_> = ids.into_iter().map(|id| (&caller.tenant, id)).collect();
+    gateway.db(async |db| instances::get_all(db, &wanted).await).await
 }
 
 /// The form and the variables, as far as the caller may see them.
@@ -116,6 +140,7 @@ impl<'a> Reading<'a> {
             heading: self.heading(),
             form: self.shown_form(&self.instance.form),
             fields: self.shown_fields(),
+            named_requests: Vec::new(),
             variables: self.shown_variables(&self.instance.variables()),
             waiting_on: self.waiting_on(&reasons),
             stuck: self.stuck(),
@@ -167,6 +192,7 @@ impl<'a> Reading<'a> {
             flow: instance.flow.to_string(),
             flow_version: instance.flow_version.0,
             flow_name: self.flow.name.as_deref().unwrap_or(&instance.flow).into(),
+            number: instance.short_number(),
             title: instance.title.clone(),
             business_key: instance.business_key.clone(),
             status: instance.status.into(),

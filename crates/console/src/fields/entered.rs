@@ -37,6 +37,7 @@ impl Entered {
             | FieldType::Boolean
             | FieldType::Date
             | FieldType::User
+            | FieldType::Request
             | FieldType::Department => vec![plain(value)],
         };
         Self::from_texts(field, texts.iter().map(String::as_str))
@@ -133,7 +134,7 @@ impl Entered {
         let (text, list) = (self.text(), || Value::from(self.texts.clone()));
         match field.known_kind() {
             _ if self.is_blank() => Value::Null,
-            FieldType::Text | FieldType::Date => text.into(),
+            FieldType::Text | FieldType::Date | FieldType::Request => text.into(),
             FieldType::Decimal | FieldType::Integer => ungrouped(text).into(),
             FieldType::Boolean | FieldType::Any => text.parse().unwrap_or_else(|_| text.into()),
             FieldType::Datetime => v.with_offset(text).into(),

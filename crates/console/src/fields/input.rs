@@ -79,7 +79,7 @@ impl Inputs<'_> {
                     option value="" { (v.t("choose")) }
                     @for (value, label) in choices() { option value=(value) selected[is_chosen(&value)] { (label) } }
                 },
-                FieldType::Text | FieldType::Any => textarea id=(path) name=(path) rows="1" { (text) },
+                FieldType::Text | FieldType::Any | FieldType::Request => textarea id=(path) name=(path) rows="1" { (text) },
                 FieldType::List => textarea id=(path) name=(path) placeholder=(v.t("one-on-each-line")) {
                     (entered.texts.join("\n"))
                 },

@@ -19,7 +19,7 @@ pub fn value(files: Files<'_>, field: Option<&FieldView>, shown: Option<&Value>)
     let columns = field.map_or(&[][..], |field| &field.columns);
     html! {
         @match field.map_or(FieldType::Any, FieldView::known_kind) {
-            FieldType::Text | FieldType::Any => bdi.text { (text) },
+            FieldType::Text | FieldType::Any | FieldType::Request => bdi.text { (text) },
             FieldType::Decimal => span.number { (grouped(&text)) },
             FieldType::Integer => span.number { (text) },
             FieldType::Boolean => (if *shown == true { v.t("yes") } else { v.t("no") }),

@@ -1,15 +1,18 @@
 //! Putting a new or an edited form through its flow's rules, for a command or for a page that someone is typing on.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
+
+use serde_json::value::RawValue;
 
 use super::{Facts, edit, gate, groups, turn::Turn};
 use crate::{
-    command::{Action, Command},
+    catalog::Catalog,
+    command::{Action, Command, check_id},
     expression::{Name, Root},
     fields::Fields,
     flow::Flow,
     form::{Extent, Fault, Filled, Flaw, Given, Invalid},
-    ids::UserId,
+    ids::{InstanceId, UserId},
     inputs::Inputs,
     instance::Instance,
     limits,
@@ -18,13 +21,15 @@ use crate::{
 
 impl Facts<'_> {
     pub(super) fn inputs_of_new<'i>(&'i self, flow: &'i Flow, initiator: &'i UserId) -> Inputs<'i> {
-        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, submitted_at: self.now }
+        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, submitted_at: self.now, requests: &[] }
     }
 }
 
 /// What a SUBMIT would make of a form. It is refused only if there is no telling.
 pub fn try_form(flow: &Flow, initiator: &UserId, json: &str, facts: &Facts<'_>) -> Result<Filled, Refusal> {
-    let fill = |given: Given| given.fill(facts.inputs_of_new(flow, initiator), &Fields::default(), Extent::Whole);
+    let requests = &readable_by([initiator], facts.requests, facts.catalog);
+    let inputs = Inputs { requests, ..facts.inputs_of_new(flow, initiator) };
+    let fill = |given: Given| given.fill(inputs, &Fields::default(), Extent::Whole);
     Given::read(&flow.form, json).and_then(fill).map_err(invalid_form)
 }
 
@@ -79,7 +84,9 @@ fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<
         places = Some((per.table.as_str(), groups::merge(turn, per, &secrets, &mut given.values)?));
     }
     let extent = if turn.entry.action == Action::Resubmit { Extent::Whole } else { Extent::Changes };
-    let filled = given.fill(turn.lookup(None).inputs(), &turn.instance.form, extent);
+    // The editor too, or they could learn of the initiator's other requests by naming them.
+    let requests = &readable_by([&turn.instance.initiator, &turn.entry.actor], turn.requests, turn.catalog);
+    let filled = given.fill(Inputs { requests, ..turn.lookup(None).inputs() }, &turn.instance.form, extent);
     let renumber = |path: &mut String| places.as_ref().is_none_or(|places| renumber(path, places));
     let renumber_faults = |faults: &mut Vec<Fault>| {
         for fault in faults {
@@ -97,6 +104,32 @@ fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<
     filled.not_shown.retain_mut(renumber);
     filled.required.retain_mut(renumber);
     Ok((filled, places))
+}
+
+/// The requests that a command's form may name, for whoever decides it to load. It need not know the flow.
+pub fn requests_named(catalog: &Catalog, form: Option<&str>) -> Vec<InstanceId> {
+    let fields = catalog.request_fields();
+    let Some(json) = form.filter(|json| !fields.is_empty() && json.len() <= limits::COMMAND_BYTES) else {
+        return Vec::new();
+    };
+    let given: BTreeMap<String, &RawValue> =
+        serde_json::from_str(json.trim_start_matches('\u{feff}')).unwrap_or_default();
+    let named = given.into_iter().filter(|(name, _)| fields.contains(name));
+    let ids = named.filter_map(|(_, id)| serde_json::from_str::<String>(id.get()).ok());
+    ids.map(|id| InstanceId::from(id.trim()))
+        .filter(|id| check_id("", id).is_ok())
+        .take(limits::NAMED_REQUESTS)
+        .collect()
+}
+
+fn readable_by<'r, const N: usize>(
+    people: [&UserId; N],
+    requests: &'r [Instance],
+    catalog: &Catalog,
+) -> Vec<&'r Instance> {
+    let may_read =
+        |request: &Instance, id: &UserId| catalog.directory.user(id).is_some_and(|it| request.may_be_read_by(it));
+    requests.iter().filter(|request| people.iter().all(|person| may_read(request, person))).collect()
 }
 
 /// Makes a path count rows as its sender did, unless it is in a row that they did not give.

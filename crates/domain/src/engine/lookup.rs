@@ -75,7 +75,14 @@ impl<'i, 'a> Lookup<'i, 'a> {
         'a: 'i,
     {
         let Self { flow, catalog, budget, instance, .. } = *self;
-        Inputs { flow, catalog, budget, initiator: &instance.initiator, submitted_at: instance.started_at }
+        Inputs {
+            flow,
+            catalog,
+            budget,
+            initiator: &instance.initiator,
+            submitted_at: instance.started_at,
+            requests: &[],
+        }
     }
 
     pub fn value_of(&self, name: &Name, approver: Option<&User>) -> Option<Cow<'i, Value>> {

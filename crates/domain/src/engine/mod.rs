@@ -37,7 +37,7 @@ pub use access::access;
 pub use actions::return_targets;
 pub use authority::Lapse;
 pub use away::Unapplied;
-pub use filling::{try_edit, try_form};
+pub use filling::{requests_named, try_edit, try_form};
 pub use gate::not_found;
 pub use hindrances::{LeftWaiting, Stuck, left_waiting, stuck_tasks};
 pub use options::options;
@@ -72,6 +72,10 @@ pub struct Facts<'a> {
     pub early_notice: Option<&'a FormWithdrawn>,
     /// For an instance that 0.1 stored: the values that its edits replaced. 0.1 let most approvals of those stand.
     pub unvoided: &'a [ReplacedValue],
+    /// For SUBMIT: the number by which people are to know it.
+    pub number: Option<i64>,
+    /// At least those of [`requests_named`] that exist, all of the command's tenant.
+    pub requests: &'a [Instance],
     pub budget: Budget,
 }
 
@@ -85,6 +89,8 @@ impl<'a> Facts<'a> {
             business_key_taken: false,
             early_notice: None,
             unvoided: &[],
+            number: None,
+            requests: &[],
             budget: Budget::default(),
         }
     }

@@ -25,6 +25,7 @@ pub(super) struct Turn<'a> {
     pub flow: &'a Flow,
     pub catalog: &'a Catalog,
     pub budget: &'a Budget,
+    pub requests: &'a [Instance],
     /// To be changed only through [`Turn::record`], or history would no longer give the state.
     pub instance: Instance,
     pub entry: Entry,
@@ -65,6 +66,7 @@ impl<'a> Turn<'a> {
             flow,
             catalog: facts.catalog,
             budget: &facts.budget,
+            requests: facts.requests,
             tasks_before: instance.tasks.len(),
             instance,
             entry,

@@ -51,7 +51,7 @@ impl Type {
         let text = || Self::Text((!field.one_of.is_empty()).then(choices));
         let row = || Self::Record(Member::all_of(&field.columns).into());
         match field.kind {
-            FieldType::Text | FieldType::User | FieldType::Department => text(),
+            FieldType::Text | FieldType::User | FieldType::Department | FieldType::Request => text(),
             FieldType::Decimal | FieldType::Integer => Self::Number,
             FieldType::Boolean => Self::Boolean,
             FieldType::Date | FieldType::Datetime => Self::Date,

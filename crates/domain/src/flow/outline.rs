@@ -226,6 +226,8 @@ fn traits(field: &Field) -> Vec<Option<String>> {
         field.minor_if_lowered.then(|| "minor if lowered".into()),
         listed("one of", &field.one_of),
         listed("a key of", &rules.table),
+        listed("of flow", rules.request.as_ref().and_then(|wanted| wanted.flow.as_ref())),
+        listed("status", rules.request.as_ref().and_then(|wanted| wanted.status)),
         listed("min", &rules.min),
         listed("max", &rules.max),
         listed("pattern", rules.pattern.as_ref().map(|pattern| &pattern.source)),

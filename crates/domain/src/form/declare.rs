@@ -5,12 +5,15 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
+use strum::IntoEnumIterator;
 
-use super::{Field, FieldType, Form, Preset, Rules, rules::TextPattern, value};
+use super::{Field, FieldType, Form, Preset, Rules, WantedRequest, rules::TextPattern, value};
 use crate::{
-    document::{At, Content, Node, Place, Problem, Read, Record, keywords},
+    document::{At, Content, Node, Place, Problem, Read, Record, keyword, keywords},
     flow::{Entry, Source},
+    ids::FlowKey,
     record,
+    status::InstanceStatus,
 };
 
 record! {
@@ -49,6 +52,11 @@ record! {
         pub visible_to: Option<Vec<At<Entry>>>,
         /// The values that it, or each item of a list, may have: a list, values with their labels, or `{table: NAME}`.
         pub one_of: Option<At<Choices>>,
+        /// The flow that a `request` must be of.
+        pub flow: Option<FlowKey>,
+        /// The status that a `request` must have when it is named.
+        #[schemars(with = "Option<String>")]
+        pub status: Option<InstanceStatus>,
         /// The fields of each row of a table.
         pub columns: Option<IndexMap<String, Declaration>>,
     }
@@ -136,6 +144,8 @@ impl Declaration {
                 Some(WrittenDefault::Value(node)) => Some(Preset::Value(default(field, node)?)),
                 Some(WrittenDefault::From(_)) | None => None,
             },
+            request: (field.kind == FieldType::Request)
+                .then(|| WantedRequest { flow: self.flow.clone(), status: self.status }),
             ..Rules::default()
         })
     }
@@ -175,6 +185,7 @@ fn one_of(kind: FieldType, choices: &At<Choices>) -> Result<(Vec<Value>, Vec<Opt
         FieldType::User | FieldType::Users | FieldType::Department | FieldType::List => FieldType::Text,
         FieldType::Boolean
         | FieldType::Datetime
+        | FieldType::Request
         | FieldType::File
         | FieldType::Files
         | FieldType::Table
@@ -198,6 +209,13 @@ impl Read for WrittenDefault {
             return Record::new(node, &["from"])?.get("from").map(Self::From);
         }
         Ok(Self::Value(node.clone()))
+    }
+}
+
+impl Read for InstanceStatus {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        let known = node.as_text().and_then(|word| word.trim().to_uppercase().parse().ok());
+        known.map_or_else(|| keyword(node, &Self::iter().map(Into::into).collect::<Vec<_>>()), Ok)
     }
 }
 

@@ -240,6 +240,12 @@ impl<'a> Pass<'a> {
         {
             self.faults.add(path.fault(flaw, cause))?;
         }
+        // Only when it is named. What becomes of the other request later is no fault of this one's.
+        if let Some(wanted) = field.rules.request.as_ref().filter(|_| self.changed.contains(at.top))
+            && let Some(cause) = wanted.objection(self.inputs.requests.iter().copied().find(|it| *value == *it.id))
+        {
+            self.faults.add(path.fault(Flaw::NotAChoice, cause))?;
+        }
         let rows = value.as_array().into_iter().flatten().enumerate();
         for (index, row) in rows.filter_map(|(index, row)| Some((index, row.as_object()?))) {
             for (name, column) in field.columns.ruled() {

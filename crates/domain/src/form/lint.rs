@@ -17,6 +17,7 @@ pub(crate) fn lint_variables(declared: Option<&Declarations>) -> Result<(), Prob
     lint(declared)?;
     for it in declared.into_iter().flat_map(Declarations::values) {
         let has_rules = [&it.computed, &it.show_when, &it.required_when].iter().any(|rule| rule.is_some())
+            || *it.r#type == FieldType::Request
             || it.min.is_some()
             || it.max.is_some()
             || it.pattern.is_some()
@@ -24,7 +25,7 @@ pub(crate) fn lint_variables(declared: Option<&Declarations>) -> Result<(), Prob
             || it.visible_to.is_some()
             || matches!(it.one_of.as_deref(), Some(Choices::Table(_)));
         if has_rules {
-            let message = "a variable takes only `type`, `label`, `unit`, `required`, `columns` and a list in `one_of`";
+            let message = "a variable is no `request`, and takes only `type`, `label`, `unit`, `required`, `columns` and a list in `one_of`";
             return Err(it.place().problem(message));
         }
         lint_variables(it.columns.as_ref())?;
@@ -36,6 +37,7 @@ fn level(fields: &Declarations, depth: usize) -> Result<(), Problem> {
     if let Some((_, surplus)) = fields.get_index(limits::FIELDS) {
         return Err(surplus.place().problem(format!("more fields than the limit of {}", limits::FIELDS)));
     }
+    let mut requests = 0..limits::NAMED_REQUESTS;
     for field in fields.values() {
         let place = field.place();
         if depth > limits::FORM_DEPTH {
@@ -43,6 +45,10 @@ fn level(fields: &Declarations, depth: usize) -> Result<(), Problem> {
         }
         if depth > 1 && field.minor.is_some() {
             return Err(place.problem("a column cannot be `minor`").help("only a whole field can"));
+        }
+        if *field.r#type == FieldType::Request && (depth > 1 || requests.next().is_none()) {
+            let limit = limits::NAMED_REQUESTS;
+            return Err(place.problem(format!("a form may name {limit} requests, and none in a table")));
         }
         if depth > 1 && field.visible_to.is_some() {
             return Err(place.problem("a column cannot have `visible_to`").help("only a whole field can"));
@@ -74,6 +80,11 @@ fn clash(field: &Declaration) -> Option<&'static str> {
     let clashes = [
         (field.pattern.is_some() && kind != Text, "only text has a `pattern`"),
         (is_lowered && !matches!(kind, Decimal | Integer), "only a number can be `minor: lowered`"),
+        (
+            (field.flow.is_some() || field.status.is_some()) && kind != Request,
+            "only a `request` has a `flow` or `status`",
+        ),
+        (kind == Request && (is_computed || field.default.is_some()), "a `request` is named by a person"),
         (is_computed && field.default.is_some(), "a `computed` field takes no `default`"),
         (is_computed && matches!(kind, File | Files | Table), "files and tables cannot be `computed`"),
         (field.default.is_some() && matches!(kind, File | Files), "files take no `default`"),

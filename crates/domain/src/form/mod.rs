@@ -13,7 +13,7 @@ pub use faults::{Fault, Flaw, Invalid};
 pub use filling::{Extent, Filled, Given};
 use indexmap::IndexMap;
 pub(crate) use lint::{lint, lint_variables};
-pub use rules::{Preset, Rules, TextPattern};
+pub use rules::{Preset, Rules, TextPattern, WantedRequest};
 use serde::Serialize;
 use serde_json::Value;
 pub(crate) use value::{RESERVED_KEYS, scalar};
@@ -84,6 +84,8 @@ keywords! {
         Users,
         /// A department's ID.
         Department,
+        /// Another request's ID.
+        Request,
         /// An uploaded file or a link to one: `url`, and optionally `name` and `sha256`.
         File,
         /// A list of such files.

@@ -11,6 +11,9 @@ use super::{Field, FieldType, Flaw, Form, exact};
 use crate::{
     expression::{Expression, Pattern, Root},
     flow::People,
+    ids::FlowKey,
+    instance::Instance,
+    status::InstanceStatus,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -21,6 +24,8 @@ pub struct Rules {
     pub pattern: Option<TextPattern>,
     /// The lookup table whose keys are its choices.
     pub table: Option<String>,
+    /// For every field of type `request`.
+    pub request: Option<WantedRequest>,
     pub default: Option<Preset>,
     pub computed: Option<Arc<Expression>>,
     pub show_when: Option<Arc<Expression>>,
@@ -32,6 +37,23 @@ pub struct Rules {
 pub enum Preset {
     Value(Value),
     From(Arc<Expression>),
+}
+
+/// What another request must be, for a field to name it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WantedRequest {
+    pub flow: Option<FlowKey>,
+    pub status: Option<InstanceStatus>,
+}
+
+impl WantedRequest {
+    /// Why it is not, if the request is one that may be known of.
+    pub(super) fn objection(&self, named: Option<&Instance>) -> Option<String> {
+        let Some(named) = named else { return Some("is not the ID of a request that its sender may read".into()) };
+        let flow = self.flow.as_ref().filter(|flow| **flow != named.flow);
+        let status = self.status.filter(|status| *status != named.status);
+        flow.map(|flow| format!("must be a `{flow}` request")).or(status.map(|status| format!("must be {status}")))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -165,7 +165,8 @@ impl Reader<'_> {
             | FieldType::Date
             | FieldType::Datetime
             | FieldType::User
-            | FieldType::Department => self.choice(field, field.kind, raw, path),
+            | FieldType::Department
+            | FieldType::Request => self.choice(field, field.kind, raw, path),
         }
     }
 
@@ -242,7 +243,7 @@ pub fn scalar(kind: FieldType, text: &str) -> Result<Value, &'static str> {
         FieldType::Integer => exact(text).filter(Decimal::is_integer).map(|whole| number(whole.normalize())),
         FieldType::Date => date(text).map(|date| date.to_string().into()),
         FieldType::Datetime => text.trim().parse::<Timestamp>().ok().map(|time| time.to_string().into()),
-        FieldType::User | FieldType::Department => {
+        FieldType::User | FieldType::Department | FieldType::Request => {
             Some(text.trim()).filter(|id| (1..=limits::ID_BYTES).contains(&id.len())).map(Value::from)
         }
         FieldType::Boolean
@@ -266,6 +267,7 @@ fn expectation(kind: FieldType) -> &'static str {
         FieldType::Datetime => "a time with its offset, such as 2027-01-31T09:00:00+08:00",
         FieldType::User => "a user's ID, as text of at most 128 bytes",
         FieldType::Department => "a department's ID, as text of at most 128 bytes",
+        FieldType::Request => "a request's ID, as text of at most 128 bytes",
         FieldType::Users | FieldType::Files | FieldType::List | FieldType::Table => "a list",
         FieldType::File => "an object",
         FieldType::Any => "JSON",

@@ -268,6 +268,7 @@ impl EventBuilder<'_> {
             notice_id: entry.notice_id.clone().filter(|_| entry.right == Right::FormService),
             new_candidates: Vec::new(),
             group: None,
+            number: instance.number,
         }
     }
 }

@@ -108,6 +108,10 @@ pub struct Instance {
     #[n(25)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expiry: Option<Timer>,
+    /// Unique in the deployment. 0.1 gave none.
+    #[n(26)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<i64>,
 }
 
 /// The number that a field held from one revision up to another.
@@ -159,6 +163,9 @@ pub struct Submission {
     pub title: String,
     #[n(7)]
     pub form: Fields,
+    #[n(8)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<i64>,
 }
 
 impl Stored for Instance {
@@ -167,7 +174,7 @@ impl Stored for Instance {
 
 impl Instance {
     pub(crate) fn new(submission: Submission, at: Time) -> Self {
-        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form } = submission;
+        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number } = submission;
         Self {
             tenant,
             id,
@@ -196,7 +203,13 @@ impl Instance {
             acted: BTreeMap::new(),
             earlier_values: Vec::new(),
             expiry: None,
+            number,
         }
+    }
+
+    /// For people to quote, such as `expense-1042`.
+    pub fn short_number(&self) -> Option<String> {
+        self.number.map(|number| format!("{}-{number}", self.flow))
     }
 
     /// Everything but the form.

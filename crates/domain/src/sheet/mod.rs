@@ -2,6 +2,7 @@
 //! the directory and for lookup tables to read alike.
 
 mod archive;
+pub mod attribute;
 pub mod cell;
 pub mod csv;
 pub mod line;

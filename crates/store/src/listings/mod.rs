@@ -46,7 +46,7 @@ pub struct Place {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Filter<'a> {
-    /// Has [`List::search`] choose among this person's own sources. [`Instance::access`] has the last word.
+    /// Has [`List::search`] choose among this person's own sources. [`Instance::may_be_read_by`] has the last word.
     pub reader: Option<&'a str>,
     pub flow: Option<&'a str>,
     pub status: Option<InstanceStatus>,
@@ -56,8 +56,10 @@ pub struct Filter<'a> {
     pub business_key: Option<&'a str>,
     pub started_from: Option<Time>,
     pub started_before: Option<Time>,
-    /// Words that are each in the title, the business key or the initiator's name, in any letter case; or the whole ID.
+    /// Words that are each in the title, the business key or the initiator's name, in any letter case; or the whole ID or short number.
     pub text: Option<&'a str>,
+    /// Whether the text is a flow's key, a hyphen and a number that fits in 64 bits.
+    pub is_by_number: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +86,7 @@ impl<'a> List<'a> {
             Some(_) | None => otherwise,
         };
         let (source, person) = match filter {
+            Filter { is_by_number: true, reader, .. } => (Source::WithNumber, reader.unwrap_or_default()),
             Filter { business_key: Some(_), reader, .. } => (Source::WithKey, reader.unwrap_or_default()),
             Filter { reader: Some(reader), assignee, .. } if assignee == Some(reader) => (Source::Assigned, reader),
             Filter { reader: Some(reader), initiator, .. } if initiator == Some(reader) => {
@@ -137,7 +140,7 @@ impl<'a> List<'a> {
                             from instance_status where instance = candidate.instance))
                    and ($10 is null or initiator = $10) and ($11 is null or business_key = $11)
                    and ($12 is null or exists (select from open_task where instance = number and person = $12 offset 0))
-                   and ($13 is null or id = $13 or not exists (
+                   and ($13 is null or id = $13 or flow || '-' || number = $13 or not exists (
                         select from unnest($14::text[]) as word
                         where strpos({titles}, word) = 0 and strpos({initiator}, word) = 0))
                    and {test}

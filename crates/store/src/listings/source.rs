@@ -1,7 +1,7 @@
 //! The ordered runs of rows that lists are cut from.
 //!
-//! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow
-//! and $11 the business key.
+//! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow,
+//! $11 the business key and $13 the text.
 
 use huiqian_domain::status::{InstanceStatus, TaskStatus};
 use strum::IntoEnumIterator;
@@ -28,6 +28,8 @@ pub enum Source {
     Unusual(InstanceStatus),
     /// The instances with the filter's business key that a person, if there is one, has a part in.
     WithKey,
+    /// The same for the short number that is the filter's text.
+    WithNumber,
     All {
         of_flow: bool,
         status: Option<InstanceStatus>,
@@ -97,6 +99,10 @@ impl Source {
             }
             Self::Unusual(status) => vec![party(status.into())],
             Self::WithKey => vec![started("business_key = $11")],
+            Self::WithNumber => {
+                let one = "(select * from instance where number = substring($13 from '[0-9]+$')::bigint offset 0) one";
+                vec![self.run(one, ["started_at", "number", "0"], "true")]
+            }
             Self::All { of_flow, status } => InstanceStatus::iter()
                 .filter(|each| status.is_none_or(|status| status == *each))
                 .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
@@ -153,7 +159,7 @@ impl Source {
                 "candidate.at = (select min(created_at) from open_task where instance = number and person = $2)".into()
             }
             Self::Involved | Self::Running => format!("candidate.at = {REACHED}"),
-            Self::Unusual(_) | Self::WithKey => format!("($2 = '' or {REACHED} is not null)"),
+            Self::Unusual(_) | Self::WithKey | Self::WithNumber => format!("($2 = '' or {REACHED} is not null)"),
             Self::ToDo
             | Self::Open
             | Self::Decided
@@ -170,6 +176,9 @@ impl Source {
     }
 
     pub(super) fn is_by_start(self) -> bool {
-        matches!(self, Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::All { .. })
+        matches!(
+            self,
+            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. }
+        )
     }
 }

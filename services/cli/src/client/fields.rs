@@ -62,7 +62,7 @@ fn value(kind: FieldType, text: &str) -> Result<Value, &'static str> {
     let is_json = text.trim_start().starts_with(['[', '{']);
     Ok(match kind {
         _ if text.is_empty() => Value::Null,
-        Text | Decimal | Integer | Date | Datetime | User | Department => text.into(),
+        Text | Decimal | Integer | Date | Datetime | User | Department | Request => text.into(),
         Boolean => {
             Node::parse(text, limits::ID_BYTES).and_then(|node| bool::read(&node)).map_err(|_| "true or false")?.into()
         }

@@ -4,13 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    attribute::Attribute,
     status,
     titles::{Field, Mapping, Table, Target, Title, attribute},
 };
 use crate::{
     document::{Problem, id},
-    sheet::line::Line,
+    sheet::{attribute::Attribute, line::Line},
 };
 
 /// The rank of a column that was mapped by hand.

@@ -3,7 +3,6 @@
 //! Once a file is lines of cells, [`header`] finds the row of titles, [`columns`] chooses where each field comes from,
 //! and [`row`] reads each line below.
 
-mod attribute;
 mod columns;
 mod header;
 mod row;

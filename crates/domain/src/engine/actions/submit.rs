@@ -43,6 +43,7 @@ pub fn submit(
         business_key: command.business_key.clone(),
         title: title.unwrap_or_else(|| filling::title(inputs, &form)),
         form,
+        number: facts.number,
     };
     let mut turn = Turn::new(Instance::new(submission.clone(), facts.now), command, Right::Starter, facts);
 

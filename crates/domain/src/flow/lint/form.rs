@@ -55,7 +55,7 @@ impl Linter {
             }
             id(table.place, &table.key)?;
             for (name, column) in table.columns.iter().flatten() {
-                if let kind @ (Users | File | Files | List | Table | Any) = column.r#type {
+                if let kind @ (Users | Request | File | Files | List | Table | Any) = column.r#type {
                     self.error(
                         column.place.problem(format!("a cell holds one value, so it cannot be of type `{kind}`")),
                     );
