@@ -11,7 +11,7 @@ cases:
     script:
       - {by: ivy, do: SUBMIT, form: {amount: 10000}}
       - {by: ann, do: APPROVE, then: {open: [fay, max, mei, sam]}}
-      - {by: fay, do: REJECT, then: {status: RUNNING}}
+      - {by: fay, do: REJECT, comment: too dear, then: {status: RUNNING}}
       - {by: max, do: APPROVE}
       - {by: sam, do: APPROVE, then: {open: [bob, cai], tasks: {mei: CANCELLED}}}
 
@@ -30,6 +30,14 @@ cases:
     script:
       - {by: max, do: SUBMIT, form: {amount: 80}, then: {open: [fay]}}
 
-  - name: a claim for nothing is rejected at once
+  - name: a claim for nothing is refused, and can be corrected
     script:
-      - {by: ivy, do: SUBMIT, form: {amount: -5}, then: {status: REJECTED}}
+      - {by: ivy, do: SUBMIT, form: {amount: -5}, refused: INVALID_FORM}
+      - {by: ivy, do: SUBMIT, form: {amount: 5}, then: {open: [ann]}}
+
+  - name: a director cannot hand their vote to a junior
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 10000}}
+      - {by: ann, do: APPROVE}
+      - {by: sam, do: DELEGATE, users: [eve], refused: INELIGIBLE_USER}
+      - {by: sam, do: FORWARD, users: [eve], refused: INELIGIBLE_USER}

@@ -6,7 +6,7 @@ cases:
       - by: ivy
         do: SUBMIT
         form: {kind: annual, first_day: 2027-02-01, last_day: 2027-02-05, cover: dev}
-        then: {open: [ann], variables: {days: 5}}
+        then: {open: [ann], form: {days: 5}}
       - {by: ann, do: APPROVE, then: {status: APPROVED, copied: [dev]}}
 
   - name: long unpaid leave goes to the head of department and to HR
@@ -21,9 +21,10 @@ cases:
       - {by: ann, do: SUBMIT, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-21}}
       - {by: sam, do: APPROVE, then: {status: APPROVED}}
 
-  - name: leave that ends before it begins troubles nobody
+  - name: leave that ends before it begins is refused, and can be corrected
     script:
-      - {by: ivy, do: SUBMIT, form: {kind: sick, first_day: 2027-02-05, last_day: 2027-02-01}, then: {status: REJECTED}}
+      - {by: ivy, do: SUBMIT, form: {kind: sick, first_day: 2027-02-05, last_day: 2027-02-01}, refused: INVALID_FORM}
+      - {by: ivy, do: SUBMIT, form: {kind: sick, first_day: 2027-02-01, last_day: 2027-02-05}, then: {open: [ann]}}
 
   - name: a request that the manager leaves for two days goes up
     script:

@@ -6,7 +6,7 @@ cases:
       - by: ivy
         do: SUBMIT
         form: {department: sales, supplier: Paper Co, items: [{what: paper, kind: supplies, quantity: 3, price: 19.99}]}
-        then: {open: [sam], variables: {total: 59.97}}
+        then: {open: [sam], form: {total: 59.97}}
       - {by: sam, do: APPROVE, then: {open: [eve]}}
       - {by: eve, do: COMPLETE, refused: FIELD_REQUIRED}
       - {by: eve, do: COMPLETE, form: {order_number: PO-1}, then: {open: [ivy]}}
@@ -20,6 +20,7 @@ cases:
         form:
           department: engineering
           supplier: Rack Co
+          quote: {url: "https://example.com/quote.pdf"}
           items:
             - {what: server, kind: hardware, quantity: 6, price: 8000}
             - {what: installation, kind: services, quantity: 1, price: 2000}
@@ -47,4 +48,4 @@ cases:
           items:
             - {what: car, kind: supplies, quantity: 1, price: 60000}
             - {what: discount, kind: supplies, quantity: 1, price: -59000}
-        then: {status: REJECTED}
+        refused: INVALID_FORM

@@ -4,7 +4,7 @@ name: Contract review
 starters: [{role: staff}]
 form:
   counterparty: {type: text, required: true, label: Counterparty}
-  value: {type: decimal, required: true, label: Total value}
+  value: {type: decimal, required: true, min: 0, label: Total value, help: What either side pays over the whole term.}
   standard_terms: {type: boolean, required: true, label: "Our standard terms, unchanged"}
   draft: {type: file, required: true, label: Draft}
   reviewers: {type: users, label: Others who must agree}
@@ -24,10 +24,19 @@ steps:
           when: not form.standard_terms
           steps:
             # A no sends the draft back to be changed, rather than ending the request.
-            - approve: {id: legal, name: Legal, by: [{role: legal}], rule: pool, on_reject: return, due: 5d, remind: 2d}
+            - approve:
+                id: legal
+                name: Legal
+                by: [{role: legal}]
+                rule: pool
+                delegate_to: [{role: legal}]
+                on_reject: return
+                needs_comment: [reject]
+                due: 5d
+                remind: 2d
         - id: money
           steps:
-            - approve: {id: finance, name: Finance, by: [{role: finance}], rule: any, on_reject: return, remind: 2d}
+            - approve: {id: finance, name: Finance, by: [{role: finance}], rule: any, delegate_to: [{role: finance}], on_reject: return, remind: 2d}
         - id: others
           when: len(form.reviewers ?? []) > 0
           steps:
@@ -35,9 +44,11 @@ steps:
   - approve:
       id: board
       name: Most of the directors
-      skip_when: abs(form.value) < 500000
+      skip_when: form.value < 500000
       by: [{role: director}]
       rule: {percent: 51}
+      delegate_to: [{role: director}]
+      forbid: [escalate]
       remind: 2d
   - work:
       id: sign
@@ -50,6 +61,7 @@ steps:
       id: register
       name: Enter in the contract register
       type: erp.register_contract
+      due: 1d
       sets:
         contract_number: {type: text, required: true}
   - cc: {id: inform, name: Inform legal, to: [{role: legal}]}
