@@ -30,7 +30,7 @@ pub struct Event {
     pub flow_version: FlowVersion,
     pub business_key: Option<String>,
     pub initiator: UserId,
-    /// The title given on SUBMIT, else the flow's name.
+    /// The title given on SUBMIT, else the flow's `title` or its name.
     pub title: String,
     /// The task's statuses in an event about a task, else the instance's.
     pub from_status: Option<Status>,

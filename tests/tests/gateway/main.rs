@@ -12,6 +12,7 @@ mod lists;
 mod office;
 mod outages;
 mod plans;
+mod policies;
 mod reading;
 mod repairs;
 mod sign_in;

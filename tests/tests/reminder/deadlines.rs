@@ -155,3 +155,22 @@ async fn dev_fires_a_timer_whose_event_went_with_an_earlier_broker() {
     };
     wait::until("the timer has approved it", approved).await;
 }
+
+#[tokio::test]
+async fn an_expired_request_takes_no_yes_while_its_timer_is_late_and_is_rejected_when_it_comes() {
+    let (deployment, _processor) = office(" [approve: {id: only, by: [bob]}]\nexpires: 2s").await;
+    let (mut events, mut results) = (deployment.events(), deployment.results());
+    deployment.send(&[submit("late"), submit("prompt"), approve("prompt", "bob")]).await;
+    let expiry = events.find(|event| event.kind == EventType::ExpiryChanged && *event.instance_id == *"late").await;
+    let due_at = expiry.due_at.unwrap().timestamp();
+    wait::until("it is past", async || (jiff::Timestamp::now() > due_at).then_some(())).await;
+    deployment.send(&[approve("late", "bob")]).await;
+    let answer = results.find(|answer| answer.action == Action::Approve && *answer.instance_id == *"late").await;
+    assert_eq!(answer.code.as_deref(), Some("WRONG_INSTANCE_STATUS"));
+
+    let _reminder = deployment.serve("reminder").await;
+    let last = events.find(|event| is_final(event) && *event.instance_id == *"late").await;
+    assert_eq!((last.to_status, last.action, last.actor), (Some(Status::Rejected), Action::Expire, UserId::TIMER));
+    let has_none = async || (deployment.count("select count(*) from timer").await == 0).then_some(());
+    wait::until("both timers have ended", has_none).await;
+}

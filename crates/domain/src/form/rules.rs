@@ -52,7 +52,8 @@ impl WantedRequest {
         let Some(named) = named else { return Some("is not the ID of a request that its sender may read".into()) };
         let flow = self.flow.as_ref().filter(|flow| **flow != named.flow);
         let status = self.status.filter(|status| *status != named.status);
-        flow.map(|flow| format!("must be a `{flow}` request")).or(status.map(|status| format!("must be {status}")))
+        flow.map(|flow| format!("must be a request of the flow `{flow}`"))
+            .or(status.map(|status| format!("must be {status}")))
     }
 }
 

@@ -9,6 +9,7 @@ mod flows;
 mod forms;
 mod loading;
 mod outlines;
+mod policies;
 
 use huiqian_domain::flow::Flow;
 
