@@ -1,16 +1,17 @@
 //! The case files again, through real Kafka and PostgreSQL, so that no rule lives only in the simulator.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     sync::{Mutex, PoisonError},
 };
 
 use futures::{StreamExt, stream};
-use huiqian_cases::{Case, Failure, Line, Move, files_in, load};
+use huiqian_cases::{Case, Change, Failure, Line, Move, files_in, load};
 use huiqian_domain::{
-    command::FormWithdrawn,
+    catalog::Catalog,
+    command::{Action, Command, FormWithdrawn},
     event::Answer,
-    ids::{CommandId, TenantId},
+    ids::{CommandId, InstanceId, TenantId, UserId},
 };
 use huiqian_store::catalog::Edit;
 use huiqian_tests::{deployment::Deployment, root, wait};
@@ -69,32 +70,61 @@ impl CaseRunner {
         wait::until("the notice is applied", row).await;
     }
 
-    async fn play(&self, case: &Case, tenant: &TenantId) -> Result<(), Failure> {
-        let deployment = &self.deployment;
-        deployment.import(tenant, &case.directory).await;
-        if let Some(calendar) = &case.calendar {
-            let mut edit = Edit::begin(&deployment.pool, tenant).await.expect("PostgreSQL answers");
-            edit.publish_calendar(&calendar.value, &calendar.text).await.expect("the calendar is stored");
-            edit.commit().await.expect("the calendar is stored");
-        }
-        deployment.publish(tenant, &case.flow.text).await;
+    async fn send(&self, command: &Command) -> Answer {
+        self.deployment.send(std::slice::from_ref(command)).await;
+        self.answer(&command.tenant, &command.command_id).await
+    }
 
-        let mut instance = None;
-        for (index, line) in case.script.iter().enumerate() {
-            let (id, answer) = match line.make(index, tenant, &case.flow.value, instance.as_ref())? {
-                Move::Command(command) => {
-                    deployment.send(std::slice::from_ref(&command)).await;
-                    (command.instance_id, Some(self.answer(tenant, &command.command_id).await))
+    async fn store(&self, tenant: &TenantId, changes: &[Change]) -> huiqian_store::Result<()> {
+        let mut edit = Edit::begin(&self.deployment.pool, tenant).await?;
+        for change in changes {
+            match change {
+                Change::Flow(version, flow) => {
+                    assert_eq!(edit.publish_flow(&flow.value, &flow.text, None).await?, *version)
                 }
+                Change::Calendar(calendar) => edit.publish_calendar(&calendar.value, &calendar.text).await?,
+                Change::Directory(directory) => edit.put_directory(directory).await?,
+                Change::Tables(tables) => {
+                    for (name, table) in tables {
+                        edit.publish_table(name, &table.as_ref().into(), None).await?;
+                    }
+                }
+            }
+        }
+        edit.commit().await
+    }
+
+    /// The processor sends one too, in its own time. Whichever comes first makes the change, so it has been made once
+    /// this one is answered.
+    async fn recheck(&self, tenant: &TenantId, instance: &InstanceId, line: usize) {
+        let id = format!("line-{line}-{instance}").into();
+        let recheck = Command::new(id, instance.clone(), Action::Recheck, UserId::DIRECTORY);
+        self.send(&Command { tenant: tenant.clone(), ..recheck }).await;
+    }
+
+    async fn play(&self, case: &Case, tenant: &TenantId) -> Result<(), Failure> {
+        let (deployment, mut catalog) = (&self.deployment, Catalog::default());
+        self.store(tenant, &case.setup).await.expect("the catalog is stored");
+        case.setup.iter().for_each(|change| change.apply(&mut catalog));
+
+        for (index, line) in case.script.iter().enumerate() {
+            let (before, mut answer) = (deployment.instance(tenant, &line.instance).await, None);
+            match line.make(index, tenant, &catalog, before.as_ref())? {
+                Move::Command(command) => answer = Some(self.send(&command).await),
                 Move::Notice(notice) => {
                     deployment.send_notice(&notice).await;
                     self.applied(&notice).await;
-                    (notice.instance_id, None)
+                }
+                Move::Change(change) => {
+                    change.apply(&mut catalog);
+                    self.store(tenant, &[change]).await.expect("the change is stored");
+                    for instance in case.script[..index].iter().map(|line| &line.instance).collect::<BTreeSet<_>>() {
+                        self.recheck(tenant, instance, index).await;
+                    }
                 }
                 Move::Wait(_) => unreachable!("cases that wait were left out"),
-            };
-            instance = deployment.instance(tenant, &id).await;
-            line.check(answer.as_ref(), instance.as_ref())?;
+            }
+            line.check(answer.as_ref(), deployment.instance(tenant, &line.instance).await.as_ref())?;
         }
         Ok(())
     }

@@ -44,8 +44,9 @@ pub(crate) enum Expected {
 record! {
     pub(crate) struct Then {
         // Left empty, these are not left out: `open:` means nobody.
-status: Column<Word<InstanceStatus>>,
-open: Column<Vec<UserId>>,
+        status: Column<Word<InstanceStatus>>,
+        title: Column<String>,
+        open: Column<Vec<UserId>>,
         tasks: Option<IndexMap<String, Option<Word<TaskStatus>>>>,
         reminders: Option<IndexMap<String, usize>>,
         due: Option<IndexMap<String, Option<Moment>>>,
@@ -93,6 +94,9 @@ impl Then {
         let task = |user: &str| newest_of(instance, &user.into());
         if let Column::Set(Word(status)) = &self.status {
             compare("status", status.to_string(), or_none(instance.map(|instance| instance.status)));
+        }
+        if let Column::Set(title) = &self.title {
+            compare("title", title.clone(), or_none(instance.map(|instance| &instance.title)));
         }
         if let Column::Set(open) = &self.open {
             let waiting = instance.map(Instance::waiting_on).unwrap_or_default();

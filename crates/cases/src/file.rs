@@ -1,27 +1,29 @@
-//! Reads a case file, and the flows, directories and calendars that it names.
+//! Reads a case file.
 
 use std::{
-    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use huiqian_domain::{
-    calendar::Calendar,
-    directory::{Directory, file::Rows},
-    document::{At, Node, Problems, Read},
-    flow::Flow,
+    document::{At, Node, Read},
     limits, record,
 };
+use indexmap::IndexMap;
 
-use crate::{Line, Report, Source};
+use crate::{
+    Change, Line, Report, Source,
+    tenant::{Shelves, Tenant},
+};
+
+type Tables = IndexMap<String, Node>;
 
 record! {
     struct File {
         directory: Option<Node>,
         flow: Option<Node>,
-        calendar: Option<Node>,
+        calendar: Option<Vec<Node>>,
+        tables: Option<Tables>,
         cases: At<Vec<Entry>>,
     }
 }
@@ -31,58 +33,17 @@ record! {
         name: At<String>,
         directory: Option<Node>,
         flow: Option<Node>,
-        calendar: Option<Node>,
-        script: At<Vec<Line>>,
+        calendar: Option<Vec<Node>>,
+        tables: Option<Tables>,
+        script: At<Vec<Node>>,
     }
 }
 
 pub struct Case {
     pub name: String,
-    pub directory: Arc<Directory>,
-    pub flow: Published<Flow>,
-    pub calendar: Option<Published<Calendar>>,
+    /// What its tenant is given before the script begins, in order.
+    pub setup: Vec<Change>,
     pub script: Vec<Line>,
-}
-
-/// Something that was read, and the text by which a server would be given it.
-pub struct Published<T> {
-    pub value: Arc<T>,
-    pub text: Arc<str>,
-}
-
-impl<T> Clone for Published<T> {
-    fn clone(&self) -> Self {
-        Self { value: self.value.clone(), text: self.text.clone() }
-    }
-}
-
-/// The things of one kind that a case file gives, inline or by path. Each is read once.
-struct Shelf<T> {
-    limit: usize,
-    read: fn(&Node) -> Result<T, Problems>,
-    by_text: HashMap<String, Published<T>>,
-}
-
-impl<T> Shelf<T> {
-    fn new(limit: usize, read: fn(&Node) -> Result<T, Problems>) -> Self {
-        Self { limit, read, by_text: HashMap::new() }
-    }
-
-    fn get(&mut self, cases: &Source, node: &Node) -> Result<Published<T>, Report> {
-        let written = serde_json::to_string(node).expect("a node can be written");
-        if let Some(found) = self.by_text.get(&written) {
-            return Ok(found.clone());
-        }
-        let (value, text) = match node.as_text() {
-            None => ((self.read)(node).map_err(|problems| cases.errors(problems))?, written.clone()),
-            Some(path) => {
-                let source = Source::read(&cases.path.with_file_name(path.trim()))?;
-                let node = Node::parse(&source.text, self.limit).map_err(|problem| source.errors(problem))?;
-                ((self.read)(&node).map_err(|problems| source.errors(problems))?, source.text)
-            }
-        };
-        Ok(self.by_text.entry(written).or_insert(Published { value: value.into(), text: text.into() }).clone())
-    }
 }
 
 pub fn load(path: &Path) -> Result<Vec<Case>, Report> {
@@ -92,27 +53,52 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Report> {
     if file.cases.is_empty() {
         return Err(source.errors(file.cases.place.problem("the file has no cases")));
     }
-    let mut flows = Shelf::new(limits::FLOW_FILE_BYTES, |node| Ok(Flow::from_node(node)?.flow));
-    let mut calendars = Shelf::new(limits::FLOW_FILE_BYTES, |node| Ok(Calendar::read(node)?));
-    let mut directories = Shelf::new(limits::DIRECTORY_FILE_BYTES, |node| Directory::default().with(Rows::read(node)?));
-    let case = |Entry { name, directory, flow, calendar, script }: Entry| {
-        let lacks = |what: &str| source.errors(name.place.problem(format!("the case needs {what}")));
-        let flow = flows.get(&source, flow.as_ref().or(file.flow.as_ref()).ok_or_else(|| lacks("a `flow`"))?)?;
-        let directory = directory.as_ref().or(file.directory.as_ref()).ok_or_else(|| lacks("a `directory`"))?;
-        let calendar =
-            calendar.as_ref().or(file.calendar.as_ref()).map(|node| calendars.get(&source, node)).transpose()?;
-        if let Some(named) = &flow.value.calendar
-            && calendar.as_ref().is_none_or(|given| given.value.id() != named)
-        {
-            return Err(lacks(&format!("a `calendar` called `{named}`, which its flow names")));
-        }
-        if script.is_empty() {
+    let mut shelves = Shelves::default();
+    file.cases.iter().map(|entry| entry.case(&file, &source, Tenant::new(&source, &mut shelves))).collect()
+}
+
+impl Entry {
+    fn case(&self, file: &File, source: &Source, mut tenant: Tenant<'_>) -> Result<Case, Report> {
+        let lacks = |what: &str| source.errors(self.name.place.problem(format!("the case needs {what}")));
+        let flow = self.flow.as_ref().or(file.flow.as_ref()).ok_or_else(|| lacks("a `flow`"))?;
+        let directory = self.directory.as_ref().or(file.directory.as_ref()).ok_or_else(|| lacks("a `directory`"))?;
+        if self.script.is_empty() {
             return Err(lacks("a line in its `script`"));
         }
-        let directory = directories.get(&source, directory)?.value;
-        Ok(Case { name: name.value, directory, flow, calendar, script: script.value })
-    };
-    file.cases.value.into_iter().map(case).collect()
+        let mut setup = vec![tenant.first_directory(directory)?];
+        for calendar in self.calendar.as_ref().or(file.calendar.as_ref()).into_iter().flatten() {
+            setup.push(tenant.publish_calendar(calendar)?);
+        }
+        let (key, flow) = tenant.publish_flow(flow)?;
+        // A case's own table takes the place of the file's of that name.
+        let tables: IndexMap<_, _> = file.tables.iter().chain(&self.tables).flatten().collect();
+        setup.extend([flow, tenant.publish_tables(tables)?]);
+
+        let line = |node| {
+            let change = change_in(node, source, &mut tenant)?;
+            Line::read(node, &key, change).map_err(|problem| source.errors(problem))
+        };
+        let script = self.script.iter().map(line).collect::<Result<_, _>>()?;
+        Ok(Case { name: self.name.value.clone(), setup, script })
+    }
+}
+
+/// What a line publishes or imports, with the key that says so.
+fn change_in<'a>(
+    line: &'a Node,
+    source: &Source,
+    tenant: &mut Tenant<'_>,
+) -> Result<Option<(&'a str, Change)>, Report> {
+    for (key, node) in line.entries().unwrap_or_default() {
+        let change = match &*key.value {
+            "publish" => tenant.publish_flow(node)?.1,
+            "directory" => tenant.import(node)?,
+            "tables" => tenant.publish_tables(&Tables::read(node).map_err(|problem| source.errors(problem))?)?,
+            _ => continue,
+        };
+        return Ok(Some((&key.value, change)));
+    }
+    Ok(None)
 }
 
 /// The case files in a folder, in order of name. The flows, directories and calendars among them are left out.

@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use huiqian_domain::{
     calendar::{Calendar, Span},
+    catalog::Catalog,
     command::{Action, Command, FormWithdrawn},
     document::{Node, Place, Problem, Read, Record, keyword},
-    flow::Flow,
-    ids::{FlowVersion, Revision, StepId, TaskId, TenantId, TimerId, UserId},
+    ids::{FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, TenantId, TimerId, UserId},
     instance::{Instance, Task},
 };
 use jiff::SignedDuration;
@@ -15,11 +15,14 @@ use serde_json::Value;
 use strum::IntoEnumIterator;
 
 use crate::{
-    Difference, Failure,
+    Change, Difference, Failure,
     expect::{Expected, Then},
 };
 
+/// The request of the lines that name none.
 const INSTANCE: &str = "case";
+/// Each begins a kind of line other than a command.
+const OTHER_KINDS: &[&str] = &["wait", "notice", "publish", "directory", "tables"];
 const COMMAND_KEYS: &[&str] = &[
     "by",
     "do",
@@ -27,7 +30,6 @@ const COMMAND_KEYS: &[&str] = &[
     "step",
     "task_id",
     "refused",
-    "then",
     "comment",
     "flow",
     "flow_version",
@@ -48,6 +50,8 @@ const COMMAND_KEYS: &[&str] = &[
 
 pub struct Line {
     pub(crate) place: Place,
+    /// The request that it is sent to, and that its `then` is about.
+    pub instance: InstanceId,
     written: Move,
     task: Pick,
     pub(crate) expected: Expected,
@@ -60,6 +64,8 @@ pub enum Move {
     Command(Box<Command>),
     Notice(FormWithdrawn),
     Wait(SignedDuration),
+    /// Each running request is then sent RECHECK, as after any change to a catalog.
+    Change(Change),
 }
 
 /// How the task of a command is found.
@@ -80,7 +86,7 @@ impl Line {
         &self,
         index: usize,
         tenant: &TenantId,
-        flow: &Flow,
+        catalog: &Catalog,
         instance: Option<&Instance>,
     ) -> Result<Move, Failure> {
         let mut made = self.written.clone();
@@ -88,28 +94,34 @@ impl Line {
             Move::Command(command) => {
                 command.tenant = tenant.clone();
                 command.command_id = format!("line-{index}").into();
-                if command.action == Action::Submit {
-                    command.flow.get_or_insert_with(|| flow.key.clone());
-                } else {
-                    command.task_id = self.pick(command, flow, instance)?;
+                if command.action != Action::Submit {
+                    command.task_id = self.pick(command, catalog, instance)?;
                 }
             }
             Move::Notice(notice) => {
                 notice.tenant = tenant.clone();
                 notice.notice_id = format!("line-{index}").into();
             }
-            Move::Wait(_) => {}
+            Move::Wait(_) | Move::Change(_) => {}
         }
         Ok(made)
     }
 
-    fn pick(&self, command: &Command, flow: &Flow, instance: Option<&Instance>) -> Result<Option<TaskId>, Failure> {
+    fn pick(
+        &self,
+        command: &Command,
+        catalog: &Catalog,
+        instance: Option<&Instance>,
+    ) -> Result<Option<TaskId>, Failure> {
         let (task, wanted) = match &self.task {
             Pick::AsWritten => return Ok(command.task_id),
             Pick::Own => return Ok(newest_of(instance, &command.actor).map(|task| task.id)),
             Pick::Of(user) => (newest_of(instance, user), format!("a task of {user}")),
             Pick::In(step) => {
-                let is_in_step = |task: &Task| task.step.map_or(&StepId::INITIATOR, |index| &flow[index].id) == step;
+                let flow = instance.and_then(|instance| catalog.flow(&instance.flow, instance.flow_version));
+                let is_in_step = |task: &Task| {
+                    flow.is_some_and(|flow| task.step.map_or(&StepId::INITIATOR, |index| &flow[index].id) == step)
+                };
                 (newest(instance, is_in_step), format!("a task in step {step}"))
             }
         };
@@ -123,6 +135,7 @@ impl Line {
             Move::Command(command) => format!("{} by {}", command.action, command.actor),
             Move::Notice(_) => "the form notice".to_owned(),
             Move::Wait(length) => format!("waiting {length:#}"),
+            Move::Change(change) => change.in_words(),
         };
         Failure { line: self.place.line, doing, differences }
     }
@@ -139,21 +152,28 @@ pub(crate) fn newest_of<'a>(instance: Option<&'a Instance>, user: &UserId) -> Op
     })
 }
 
-impl Read for Line {
-    fn read(node: &Node) -> Result<Self, Problem> {
+impl Line {
+    /// `flow` is the one that a SUBMIT is for unless it says. `change` is what the line makes, with its key.
+    pub(crate) fn read(node: &Node, flow: &FlowKey, change: Option<(&str, Change)>) -> Result<Self, Problem> {
         let entries = node.entries()?;
         let has = |wanted: &str| entries.iter().any(|(key, _)| &*key.value == wanted);
-        let (record, written) = if has("wait") {
-            let record = Record::new(node, &["wait", "then"])?;
+        let with_keys = |keys: &[&str]| Record::new(node, &[keys, &["instance", "then"]].concat());
+        let (record, written) = if let Some((key, change)) = change {
+            (with_keys(&[key])?, Move::Change(change))
+        } else if has("wait") {
+            let record = with_keys(&["wait"])?;
             let length = Calendar::default().length(record.get::<Span>("wait")?);
             (record, Move::Wait(length))
         } else if has("notice") {
-            let record = Record::new(node, &["notice", "by", "comment", "then"])?;
+            let record = with_keys(&["notice", "by", "comment"])?;
             let notice = notice(&record)?;
             (record, Move::Notice(notice))
         } else {
-            let record = Record::new(node, &[COMMAND_KEYS, &["wait", "notice"]].concat())?;
-            let command = command(&record)?;
+            let record = with_keys(&[COMMAND_KEYS, OTHER_KINDS].concat())?;
+            let mut command = command(&record)?;
+            if command.action == Action::Submit {
+                command.flow.get_or_insert_with(|| flow.clone());
+            }
             (record, Move::Command(command.into()))
         };
         let task = match (record.get("task")?, record.get("step")?, has("task_id")) {
@@ -163,8 +183,13 @@ impl Read for Line {
             (None, Some(step), false) => Pick::In(step),
             _ => return Err(node.place.problem("give only one of `task`, `step` and `task_id`")),
         };
-        Ok(Self { place: node.place, written, task, expected: record.get("refused")?, then: record.get("then")? })
+        let (expected, then) = (record.get("refused")?, record.get("then")?);
+        Ok(Self { place: node.place, instance: instance(&record)?, written, task, expected, then })
     }
+}
+
+fn instance(record: &Record<'_>) -> Result<InstanceId, Problem> {
+    Ok(record.get::<Option<String>>("instance")?.as_deref().unwrap_or(INSTANCE).into())
 }
 
 fn notice(record: &Record<'_>) -> Result<FormWithdrawn, Problem> {
@@ -173,7 +198,7 @@ fn notice(record: &Record<'_>) -> Result<FormWithdrawn, Problem> {
         .scalar_as("`withdrawn`", |word| word.eq_ignore_ascii_case("withdrawn").then_some(()))?;
     Ok(FormWithdrawn {
         notice_id: "".into(),
-        instance_id: INSTANCE.into(),
+        instance_id: instance(record)?,
         withdrawn_by: record.get::<Option<_>>("by")?.unwrap_or_else(|| "form-service".into()),
         tenant: TenantId::DEFAULT,
         form_id: None,
@@ -208,7 +233,7 @@ fn command(record: &Record<'_>) -> Result<Command, Problem> {
         keep_approvals: record.get::<Option<_>>("keep_approvals")?.unwrap_or(false),
         force: record.get::<Option<_>>("force")?.unwrap_or(false),
         timer_id: number("timer_id")?.map(TimerId),
-        ..Command::new("".into(), INSTANCE.into(), record.get::<Word<_>>("do")?.0, record.get("by")?)
+        ..Command::new("".into(), instance(record)?, record.get::<Word<_>>("do")?.0, record.get("by")?)
     })
 }
 

@@ -5,7 +5,7 @@ use huiqian_domain::{
     command::{Action, Command, FormWithdrawn},
     engine::{self, Facts, Rota},
     event::{Answer, Outcome},
-    ids::{FlowVersion, TenantId, UserId},
+    ids::{InstanceId, TenantId, UserId},
     instance::Instance,
     time::Time,
 };
@@ -21,21 +21,19 @@ struct Simulator {
     catalog: Catalog,
     rota: Rota,
     now: Time,
-    instance: Option<Instance>,
-    early_notice: Option<FormWithdrawn>,
+    instances: Vec<Instance>,
+    early_notices: Vec<FormWithdrawn>,
 }
 
 impl Case {
     pub fn play(&self) -> Result<(), Failure> {
         let mut catalog = Catalog::default();
-        catalog.directory = self.directory.clone();
-        catalog.put_flow(FlowVersion(1), self.flow.value.clone());
-        self.calendar.iter().for_each(|calendar| catalog.put_calendar(calendar.value.clone()));
+        self.setup.iter().for_each(|change| change.apply(&mut catalog));
         let mut simulator =
-            Simulator { catalog, rota: Rota::default(), now: START, instance: None, early_notice: None };
+            Simulator { catalog, rota: Rota::default(), now: START, instances: Vec::new(), early_notices: Vec::new() };
         for (index, line) in self.script.iter().enumerate() {
             let mut answer = None;
-            match line.make(index, &TenantId::DEFAULT, &self.flow.value, simulator.instance.as_ref())? {
+            match line.make(index, &TenantId::DEFAULT, &simulator.catalog, simulator.instance(&line.instance))? {
                 Move::Command(command) => answer = Some(simulator.send(&command)),
                 Move::Notice(notice) => simulator.notify(notice),
                 Move::Wait(length) => {
@@ -43,32 +41,62 @@ impl Case {
                         .wait_until(simulator.now.plus(length))
                         .map_err(|difference| line.failure(vec![difference]))?;
                 }
+                Move::Change(change) => {
+                    change.apply(&mut simulator.catalog);
+                    simulator.recheck();
+                }
             }
-            line.check(answer.as_ref(), simulator.instance.as_ref())?;
+            line.check(answer.as_ref(), simulator.instance(&line.instance))?;
         }
         Ok(())
     }
 }
 
 impl Simulator {
-    fn facts(&self) -> Facts<'_> {
-        Facts { rota: &self.rota, early_notice: self.early_notice.as_ref(), ..Facts::new(&self.catalog, self.now) }
+    fn instance(&self, id: &InstanceId) -> Option<&Instance> {
+        self.instances.iter().find(|instance| instance.id == *id)
+    }
+
+    fn keep(&mut self, instance: Instance) {
+        match self.instances.iter_mut().find(|kept| kept.id == instance.id) {
+            Some(kept) => *kept = instance,
+            None => self.instances.push(instance),
+        }
+    }
+
+    fn facts(&self, id: &InstanceId) -> Facts<'_> {
+        let early_notice = self.early_notices.iter().find(|notice| notice.instance_id == *id);
+        Facts { rota: &self.rota, early_notice, requests: &self.instances, ..Facts::new(&self.catalog, self.now) }
     }
 
     fn send(&mut self, command: &Command) -> Answer {
-        let result = engine::decide(self.instance.as_ref(), command, &self.facts());
-        let answer = engine::answer(command, self.instance.as_ref(), &result);
+        let before = self.instance(&command.instance_id);
+        let facts = Facts { business_key_taken: self.is_key_taken(command), ..self.facts(&command.instance_id) };
+        let result = engine::decide(before, command, &facts);
+        let answer = engine::answer(command, before, &result);
         if let Ok(decided) = result {
             self.rota.advance(&decided);
-            self.instance = Some(decided.instance);
+            self.keep(decided.instance);
         }
         answer
     }
 
+    fn is_key_taken(&self, command: &Command) -> bool {
+        let (Some(flow), Some(key)) = (&command.flow, command.business_key.as_deref()) else { return false };
+        self.instances.iter().any(|other| other.flow == *flow && other.held_key() == Some(key))
+    }
+
     fn notify(&mut self, notice: FormWithdrawn) {
-        match &self.instance {
-            Some(instance) => self.instance = Some(engine::withdraw_form(instance, &notice, &self.facts()).instance),
-            None => _ = self.early_notice.get_or_insert(notice),
+        match self.instance(&notice.instance_id) {
+            Some(instance) => self.keep(engine::withdraw_form(instance, &notice, &self.facts(&instance.id)).instance),
+            None => self.early_notices.push(notice),
+        }
+    }
+
+    /// It is refused for each request that needs no change.
+    fn recheck(&mut self) {
+        for id in self.instances.iter().map(|instance| instance.id.clone()).collect::<Vec<_>>() {
+            self.send(&Command::new("recheck".into(), id, Action::Recheck, UserId::DIRECTORY));
         }
     }
 
@@ -76,10 +104,8 @@ impl Simulator {
         for _ in 0..=TIMERS_IN_A_WAIT {
             let Some((at, command)) = self.next_timer().filter(|(at, _)| *at <= end) else {
                 self.now = end;
-                // An absence may have begun or ended. If none has, this is refused.
-                if let Some(id) = self.instance.as_ref().map(|instance| instance.id.clone()) {
-                    self.send(&Command::new("recheck".into(), id, Action::Recheck, UserId::DIRECTORY));
-                }
+                // An absence may have begun or ended.
+                self.recheck();
                 return Ok(());
             };
             self.now = self.now.max(at);
@@ -93,8 +119,8 @@ impl Simulator {
 
     /// What the reminder service would send next, and when.
     fn next_timer(&self) -> Option<(Time, Command)> {
-        let instance = self.instance.as_ref()?;
-        let (task, timer) = instance.timers().min_by_key(|(_, timer)| timer.at)?;
+        let timers = self.instances.iter().flat_map(|instance| instance.timers().map(move |timer| (instance, timer)));
+        let (instance, (task, timer)) = timers.min_by_key(|(_, (_, timer))| timer.at)?;
         let id = format!("timer-{}", timer.timer_id).into();
         let command = Command::new(id, instance.id.clone(), timer.action, UserId::TIMER);
         Some((timer.at, Command { task_id: task, timer_id: Some(timer.timer_id), ..command }))

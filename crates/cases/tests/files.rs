@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use huiqian_cases::{files_in, load};
+use huiqian_cases::{Change, files_in, load};
 use huiqian_domain::{calendar::Calendar, flow::Flow};
 
 fn files(folder: &str) -> Vec<PathBuf> {
@@ -35,11 +35,17 @@ fn the_example_flows_pass_their_cases() {
 fn every_flow_and_calendar_loads_as_it_was_published() {
     for file in [files("tests/cases"), files("examples/cases")].concat() {
         for case in load(&file).unwrap_or_else(|report| panic!("{report}")) {
-            let flow = Flow::load(&case.flow.text).unwrap();
-            assert_eq!(format!("{flow:?}"), format!("{:?}", case.flow.value), "{}", case.name);
-            if let Some(published) = case.calendar {
-                let calendar = Calendar::load(&published.text).unwrap();
-                assert_eq!(format!("{calendar:?}"), format!("{:?}", published.value), "{}", case.name);
+            for change in &case.setup {
+                let (loaded, published) = match change {
+                    Change::Flow(_, flow) => {
+                        (format!("{:?}", Flow::load(&flow.text).unwrap()), format!("{:?}", flow.value))
+                    }
+                    Change::Calendar(it) => {
+                        (format!("{:?}", Calendar::load(&it.text).unwrap()), format!("{:?}", it.value))
+                    }
+                    Change::Directory(_) | Change::Tables(_) => continue,
+                };
+                assert_eq!(loaded, published, "{}", case.name);
             }
         }
     }

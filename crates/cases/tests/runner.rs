@@ -34,6 +34,9 @@ fn a_line_that_does_not_hold_fails_with_expected_beside_actual() {
         ("{by: ivy, do: APPROVE, task: bob, refused: true}", "task", "a task of bob", "none"),
         ("{by: ivy, do: APPROVE, step: z, refused: true}", "task", "a task in step z", "none"),
         ("{by: ann, do: reject, then: {status: approved}}", "status", "APPROVED", "REJECTED"),
+        ("{wait: 1s, then: {title: Taxi}}", "title", "Taxi", "t"),
+        ("{wait: 1s, instance: other, then: {status: RUNNING}}", "status", "RUNNING", "none"),
+        ("{directory: {users: [{id: ann, name: Ann}]}, then: {open: []}}", "open", "[]", "[ann]"),
         ("{wait: 1s, then: {open: []}}", "open", "[]", "[ann]"),
         ("{wait: 1s, then: {open: [ann, ann]}}", "open", "[ann, ann]", "[ann]"),
         ("{wait: 1s, then: {tasks: {bob: ASSIGNED}}}", "tasks.bob", "ASSIGNED", "none"),
@@ -65,6 +68,9 @@ fn a_misspelt_check_is_an_error_and_not_a_check_that_is_left_out() {
         ("{by: ann, do: APROVE}", "did you mean `APPROVE`?"),
         ("{by: ann, do: APPROVE, refused: NOT_ALOWED}", "did you mean `NOT_ALLOWED`?"),
         ("{by: ann, do: APPROVE, task: ann, task_id: 1}", "only one of"),
+        ("{tabels: {}}", "did you mean `tables`?"),
+        ("{directory: {users: [{id: ivy, manager: anne}]}}", "did you mean `ann`?"),
+        ("{tables: {}, directory: {}}", "unknown key `directory`"),
         ("{wait: 1h, refused: true}", "unknown key `refused`"),
     ] {
         let report = read(&after_submit(line)).err().expect(line);
@@ -93,4 +99,15 @@ fn deadlines_count_in_the_calendar_that_the_case_gives() {
         .replace("  flow: t", "  flow: t\n  calendar: cn")
         .replace("cases:", "calendar: {calendar: cn, time_zone: Asia/Shanghai, hours: [9:00-17:00]}\ncases:");
     read(&text).unwrap()[0].play().unwrap();
+}
+
+#[test]
+fn a_table_and_a_flow_that_do_not_fit_are_an_error_whichever_comes_second() {
+    let flow = "{publish: {flow: u, tables: {rates: {key: currency, columns: {usd: {type: decimal}}}}, \
+                steps: [approve: {id: a, by: [ann]}]}}";
+    let table = "{tables: {rates: [{currency: EUR, usd: much}]}}";
+    for (first, second) in [(flow, table), (table, flow)] {
+        let report = read(&after_submit(&format!("{first}\n      - {second}"))).err().expect(second);
+        assert!(report.starts_with("cases.yaml:11:") && report.contains("`much` is not a number"), "{report}");
+    }
 }

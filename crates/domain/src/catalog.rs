@@ -1,4 +1,4 @@
-//! What a tenant has published: its directory, flows and calendars.
+//! What a tenant has published: its directory, flows, calendars and lookup tables.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,13 +9,15 @@ use crate::{
     calendar::Calendar,
     command::{Action, Command},
     directory::Directory,
+    document::Problems,
     flow::{Flow, Reserve},
     ids::{CalendarId, FlowKey, FlowVersion},
     instance::Instance,
-    lookup::Table,
+    limits,
+    lookup::{Reader, Table},
 };
 
-/// Names a stored flow or calendar that this version cannot load, and says why. Most likely a newer version published it.
+/// Names a stored flow, calendar or table that this version cannot load, and says why. Most likely a newer version published it.
 ///
 /// It keeps its place in the catalog, so that the rest can be used and no earlier version passes for the latest. To the
 /// engine it looks unpublished, which would refuse a good command: ask [`Catalog::can_run`] and
@@ -45,7 +47,9 @@ pub struct Catalog {
     pub directory: Arc<Directory>,
     flows: BTreeMap<FlowKey, BTreeMap<FlowVersion, Result<Version, Unloadable>>>,
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
-    tables: BTreeMap<String, Arc<Table>>,
+    tables: BTreeMap<String, Loaded<Table>>,
+    /// For each table, the different ways in which any version of any flow declares it, the latest last.
+    readers: BTreeMap<String, Vec<Reader>>,
     takes_turns: bool,
     request_fields: BTreeSet<String>,
 }
@@ -65,6 +69,11 @@ impl Catalog {
         self.takes_turns |= reserves.any(|reserve| reserve == Reserve::RoundRobin);
         let naming = flow.form.ruled().filter(|(_, field)| field.rules.request.is_some());
         self.request_fields.extend(naming.map(|(name, _)| name.to_owned()));
+        for (table, declared) in &flow.tables {
+            let readers = self.readers.entry(table.clone()).or_default();
+            readers.retain(|reader| *reader.declared != *declared);
+            readers.push(Reader { flow: flow.key.clone(), version, declared: declared.clone().into() });
+        }
         let versions = self.flows.entry(flow.key.clone()).or_default();
         for earlier in versions.values_mut().flatten().filter(|it| it.source.is_some() && it.model.get().is_some()) {
             earlier.model = Arc::default();
@@ -77,12 +86,37 @@ impl Catalog {
     }
 
     pub fn put_table(&mut self, name: String, table: Arc<Table>) {
-        self.tables.insert(name, table);
+        self.tables.insert(name, Ok(table));
     }
 
     /// Its latest version.
     pub fn table(&self, name: &str) -> Option<&Table> {
-        self.tables.get(name).map(Arc::as_ref)
+        self.tables.get(name)?.as_deref().ok()
+    }
+
+    /// Old versions count, because requests may still be running on them.
+    pub fn readers_of(&self, table: &str) -> &[Reader] {
+        self.readers.get(table).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first published table that is not as the flow declares it, and why.
+    pub fn table_unfit_for<'a>(&self, flow: &'a Flow) -> Option<(&'a str, Problems)> {
+        flow.tables.iter().find_map(|(name, declared)| {
+            Some((name.as_str(), self.table(name)?.check(declared, &self.directory).err()?))
+        })
+    }
+
+    /// Fails, in words, if the tenant's tables would pass their limits with `table` as the latest version of `name`.
+    pub fn require_room_for(&self, name: &str, table: &Table) -> Result<(), String> {
+        let others = || self.tables.iter().filter(|(other, _)| *other != name).map(|(_, table)| table);
+        if others().count() >= limits::TENANT_TABLES {
+            return Err(format!("A tenant may have {} tables at most.", limits::TENANT_TABLES));
+        }
+        if table.size() + others().flatten().map(|other| other.size()).sum::<usize>() > limits::TENANT_TABLE_BYTES {
+            let limit = limits::TENANT_TABLE_BYTES >> 20;
+            return Err(format!("The tenant's tables would together be over the limit of {limit} MiB."));
+        }
+        Ok(())
     }
 
     pub fn put_unloadable_flow(&mut self, key: FlowKey, version: FlowVersion, flow: Unloadable) {
@@ -93,12 +127,17 @@ impl Catalog {
         self.calendars.insert(id, Err(calendar));
     }
 
-    pub fn unloadable(&self) -> impl Iterator<Item = &Unloadable> {
-        let flows = self.flows.values().flat_map(BTreeMap::values).filter_map(|flow| flow.as_ref().err());
-        flows.chain(self.calendars.values().filter_map(|calendar| calendar.as_ref().err()))
+    pub fn put_unloadable_table(&mut self, name: String, table: Unloadable) {
+        self.tables.insert(name, Err(table));
     }
 
-    /// Fails if the instance's flow, or that flow's calendar, is unloadable.
+    pub fn unloadable(&self) -> impl Iterator<Item = &Unloadable> {
+        let flows = self.flows.values().flat_map(BTreeMap::values).filter_map(|flow| flow.as_ref().err());
+        let calendars = self.calendars.values().filter_map(|calendar| calendar.as_ref().err());
+        flows.chain(calendars).chain(self.tables.values().filter_map(|table| table.as_ref().err()))
+    }
+
+    /// Fails if the instance's flow, or that flow's calendar or one of its tables, is unloadable.
     pub fn can_run(&self, instance: &Instance) -> Result<(), Unloadable> {
         self.can_use(&instance.flow, instance.flow_version)
     }
@@ -112,8 +151,11 @@ impl Catalog {
 
     fn can_use(&self, key: &str, version: FlowVersion) -> Result<(), Unloadable> {
         let Some(flow) = self.flows.get(key).and_then(|versions| versions.get(&version)) else { return Ok(()) };
-        let calendar = flow.as_ref().map_err(Unloadable::clone)?.flow().calendar.as_ref();
-        match calendar.and_then(|id| self.calendars.get(id)) {
+        let flow = flow.as_ref().map_err(Unloadable::clone)?.flow();
+        if let Some(unloadable) = flow.tables.keys().find_map(|name| self.tables.get(name)?.as_ref().err()) {
+            return Err(unloadable.clone());
+        }
+        match flow.calendar.as_ref().and_then(|id| self.calendars.get(id)) {
             Some(Err(unloadable)) => Err(unloadable.clone()),
             Some(Ok(_)) | None => Ok(()),
         }

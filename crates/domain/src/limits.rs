@@ -47,6 +47,13 @@ pub const NAMED_REQUESTS: usize = 10;
 pub const CHECKS: usize = 100;
 /// The lookup tables that one flow reads.
 pub const FLOW_TABLES: usize = 100;
+pub const TABLE_FILE_BYTES: usize = 16 * KIB * KIB;
+pub const TABLE_ROWS: usize = 100_000;
+/// In one lookup table, empty or not.
+pub const TABLE_CELLS: usize = 2_000_000;
+/// The lookup tables of one tenant, and what their latest versions take together in each process.
+pub const TENANT_TABLES: usize = 200;
+pub const TENANT_TABLE_BYTES: usize = 128 * KIB * KIB;
 /// The regular expressions in one flow, and what they take together once compiled.
 pub const PATTERNS: usize = 100;
 pub const PATTERN_BYTES: usize = 8 * KIB * KIB;

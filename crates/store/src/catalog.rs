@@ -1,4 +1,4 @@
-//! A tenant's flows, calendars and directory: changing them, and keeping a copy in memory up to date.
+//! A tenant's flows, calendars, tables and directory: changing them, and keeping a copy in memory up to date.
 
 use std::{
     borrow::Borrow,
@@ -12,15 +12,21 @@ use huiqian_domain::{
     directory::{Department, Directory, User},
     flow::{Flow, Problem},
     ids::{FlowVersion, TenantId, UserId},
+    lookup::Table,
     time::Time,
 };
 use huiqian_runtime::alarm;
 use sqlx::{Connection, PgConnection, PgPool, Postgres, Transaction};
 
-use crate::{Result, people, sql::At};
+use crate::{
+    Result, people,
+    sql::At,
+    tables::{self, Content},
+};
 
-/// The version of the language that flow and calendar files are written in. A new key, word or function needs no new
-/// version, because an older replica does not load what it does not know. A new meaning for what it would load does.
+/// The version of the language that flow and calendar files, and the cells of tables, are written in. A new key, word or
+/// function needs no new version, because an older replica does not load what it does not know. A new meaning for what it
+/// would load does.
 const FORMAT: i16 = 1;
 
 /// A change to one tenant's catalog, which takes effect all at once or not at all.
@@ -87,6 +93,24 @@ impl Edit {
         Ok(())
     }
 
+    /// Makes `content` the table's next version, unless it is the latest already. Gives the version, and whether it is new.
+    pub async fn publish_table(&mut self, name: &str, content: &Content, by: Option<&UserId>) -> Result<(i32, bool)> {
+        let query = sqlx::query_as(
+            "with latest as (
+                 select version, titles = $5 and rows = $6 as is_same from lookup_table
+                 where tenant = $1 and name = $2 order by version desc limit 1),
+             added as (
+                 insert into lookup_table (tenant, name, version, revision, format, titles, rows, row_count, published_by)
+                 select $1, $2, coalesce((select version from latest), 0) + 1, $3, $4, $5, $6, cardinality($6), $7
+                 where not exists (select from latest where is_same)
+                 returning version)
+             select coalesce((select version from added), (select version from latest)), exists (select from added)",
+        );
+        let query = query.bind(self.tenant.as_str()).bind(name).bind(self.revision).bind(FORMAT);
+        let query = query.bind(&content.titles).bind(&content.rows).bind(by.map(UserId::as_str));
+        Ok(query.fetch_one(&mut *self.tx).await?)
+    }
+
     /// Adds or replaces people. No ID may appear twice.
     pub async fn put_users(&mut self, users: &[impl Borrow<User>]) -> Result<()> {
         people::put_users(&mut self.tx, &self.tenant, self.revision, users).await
@@ -141,6 +165,8 @@ struct Cached {
     era: String,
     revision: i64,
     catalog: Arc<Catalog>,
+    /// Of its tables. Loading them all may outlast a caller's patience, and the next caller must not begin again.
+    table_versions: HashMap<String, i32>,
 }
 
 impl Catalogs {
@@ -193,6 +219,7 @@ impl Cached {
         .bind(self.revision)
         .fetch_all(&mut *tx)
         .await?;
+        let tables = tables::changed(&mut tx, tenant, self.revision).await?;
         let mut directory = Directory::clone(&self.catalog.directory);
         people::catch_up(&mut tx, tenant, self.revision, &mut directory).await?;
         tx.commit().await?;
@@ -203,29 +230,54 @@ impl Cached {
             tokio::task::yield_now().await;
             if let Some(version) = version.map(FlowVersion) {
                 let what = format!("version {version} of the flow `{id}` of tenant `{tenant}`");
-                match load(Flow::load, format, &source, &what) {
+                match load(|| Flow::load(&source), format, &what) {
                     Ok(flow) => catalog.put_stored_flow(version, flow, &source),
                     Err(flow) => catalog.put_unloadable_flow(id.into(), version, flow),
                 }
             } else {
-                match load(Calendar::load, format, &source, &format!("the calendar `{id}` of tenant `{tenant}`")) {
+                match load(|| Calendar::load(&source), format, &format!("the calendar `{id}` of tenant `{tenant}`")) {
                     Ok(calendar) => catalog.put_calendar(calendar.into()),
                     Err(calendar) => catalog.put_unloadable_calendar(id.into(), calendar),
                 }
             }
         }
         catalog.directory = Arc::new(directory);
+        for (name, version) in tables {
+            if self.table_versions.get(&name) != Some(&version) {
+                self.load_table(db, tenant, name, version).await?;
+            }
+        }
         self.revision = revision;
+        Ok(())
+    }
+
+    /// It needs no snapshot, since a version never changes.
+    async fn load_table(&mut self, db: &mut PgConnection, tenant: &TenantId, name: String, version: i32) -> Result<()> {
+        let (format, Content { titles, rows }) = tables::content(db, tenant, &name, version).await?;
+        let what = format!("version {version} of the table `{name}` of tenant `{tenant}`");
+        let readers = self.catalog.readers_of(&name).to_vec();
+        let loading = tokio::task::spawn_blocking(move || {
+            let table = load(|| Table::load(&titles, &rows), format, &what)?;
+            readers.iter().for_each(|reader| table.prepare(&reader.declared));
+            Ok(table)
+        });
+        let catalog = Arc::make_mut(&mut self.catalog);
+        // The task is cancelled only when the process is ending, which is a fault like any other.
+        match loading.await.map_err(|error| sqlx::Error::Io(error.into()))? {
+            Ok(table) => catalog.put_table(name.clone(), table.into()),
+            Err(table) => catalog.put_unloadable_table(name.clone(), table),
+        }
+        self.table_versions.insert(name, version);
         Ok(())
     }
 }
 
 /// Raises the alarm at once, so that an operator may hear of it before any command needs the file.
-fn load<T>(read: fn(&str) -> Result<T, Problem>, format: i16, source: &str, what: &str) -> Result<T, Unloadable> {
+fn load<T>(read: impl FnOnce() -> Result<T, Problem>, format: i16, what: &str) -> Result<T, Unloadable> {
     let loaded = if format > FORMAT {
         Err(format!("it is in format {format}"))
     } else {
-        read(source).map_err(|problem| problem.to_string())
+        read().map_err(|problem| problem.to_string())
     };
     loaded.map_err(|cause| {
         alarm("unloadable_source", format_args!("this version cannot load {what}: {cause}"));

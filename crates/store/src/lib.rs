@@ -29,6 +29,7 @@ pub mod sessions;
 pub mod sql;
 pub mod statistics;
 mod statuses;
+pub mod tables;
 mod tasks;
 pub mod timers;
 pub mod under_way;

@@ -58,7 +58,7 @@ impl Edge {
 }
 
 /// Every day that the text could mean.
-fn readings(text: &str) -> Vec<Date> {
+pub(crate) fn readings(text: &str) -> Vec<Date> {
     const YEAR_LAST: [&str; 6] = ["%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"];
     // Spreadsheets and databases write a date as its midnight.
     let midnights = ["T00:00:00", " 00:00:00", " 0:00:00", " 00:00", " 0:00"];

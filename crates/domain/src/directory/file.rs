@@ -143,7 +143,7 @@ impl Directory {
     }
 }
 
-pub(super) fn none_of(problems: impl Iterator<Item = Problem>) -> Result<(), Problems> {
+pub(crate) fn none_of(problems: impl Iterator<Item = Problem>) -> Result<(), Problems> {
     let mut problems: Vec<_> = problems.take(PROBLEMS).collect();
     problems.sort_by_key(|problem| problem.line);
     if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }

@@ -7,7 +7,7 @@ pub mod import;
 mod references;
 pub(crate) mod room;
 pub mod source;
-mod table;
+pub(crate) mod table;
 
 use std::{collections::HashSet, iter::successors, sync::Arc};
 

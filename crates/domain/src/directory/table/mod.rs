@@ -99,7 +99,7 @@ fn on_sheet(name: &str, Problems(problems): Problems) -> Problems {
 }
 
 /// Reports that are laid out in pages repeat their header, and a repeat is not a row.
-fn is_row(header: &Line, line: &Line) -> bool {
+pub fn is_row(header: &Line, line: &Line) -> bool {
     header.number < line.number && !header.cells().zip(line.cells()).all(|(title, cell)| title.text == cell.text)
 }
 

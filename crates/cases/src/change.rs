@@ -1,0 +1,51 @@
+//! What a case publishes or imports, before its script or in the middle of it.
+
+use std::sync::Arc;
+
+use huiqian_domain::{
+    calendar::Calendar, catalog::Catalog, directory::Directory, flow::Flow, ids::FlowVersion, lookup::Table,
+};
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Flow(FlowVersion, Published<Flow>),
+    Calendar(Published<Calendar>),
+    /// The whole of it, as it is after the import.
+    Directory(Arc<Directory>),
+    Tables(Vec<(String, Arc<Table>)>),
+}
+
+/// Something that was read, and the text by which a server would be given it.
+#[derive(Debug)]
+pub struct Published<T> {
+    pub value: Arc<T>,
+    pub text: Arc<str>,
+}
+
+impl<T> Clone for Published<T> {
+    fn clone(&self) -> Self {
+        Self { value: self.value.clone(), text: self.text.clone() }
+    }
+}
+
+impl Change {
+    pub fn apply(&self, catalog: &mut Catalog) {
+        match self {
+            Self::Flow(version, flow) => catalog.put_flow(*version, flow.value.clone()),
+            Self::Calendar(calendar) => catalog.put_calendar(calendar.value.clone()),
+            Self::Directory(directory) => catalog.directory = directory.clone(),
+            Self::Tables(tables) => {
+                tables.iter().for_each(|(name, table)| catalog.put_table(name.clone(), table.clone()))
+            }
+        }
+    }
+
+    pub(crate) fn in_words(&self) -> String {
+        match self {
+            Self::Flow(version, flow) => format!("publishing version {version} of {}", flow.value.key),
+            Self::Calendar(calendar) => format!("publishing the calendar {}", calendar.value.id()),
+            Self::Directory(_) => "the import".to_owned(),
+            Self::Tables(_) => "publishing tables".to_owned(),
+        }
+    }
+}
