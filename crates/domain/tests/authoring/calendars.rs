@@ -40,9 +40,42 @@ fn deadlines_pass_over_breaks_nights_weekends_and_holidays() {
 }
 
 #[test]
+fn a_day_is_as_long_as_most_working_days_and_a_make_up_day_is_one_of_those() {
+    let hours = "{mon: 9:00-17:00, tue: 9:00-17:00, wed: 9:00-17:00, thu: 8:00-20:00, fri: 9:00-12:00, sat: []}";
+    let shop = format!("{{calendar: s, time_zone: UTC, hours: {hours}, make_up_days: [2027-01-15, 2027-01-16]}}");
+    let shop = Calendar::parse(&shop).unwrap();
+    assert_eq!(deadline(&shop, "2027-01-07T08:00Z", "1d"), time("2027-01-07T16:00Z"));
+    assert_eq!(deadline(&shop, "2027-01-08T09:00Z", "1d"), time("2027-01-11T14:00Z"));
+    assert_eq!(deadline(&shop, "2027-01-15T09:00Z", "1d"), time("2027-01-16T14:00Z"));
+}
+
+#[test]
+fn a_night_shift_belongs_to_the_day_on_which_it_starts() {
+    let plant = Calendar::parse("{calendar: p, time_zone: UTC, hours: 22:00-06:00, holidays: 2027-01-06}").unwrap();
+    for (start, span, end) in [
+        ("2027-01-04T02:00Z", "1h", "2027-01-04T23:00Z"),
+        ("2027-01-06T02:00Z", "4h", "2027-01-06T06:00Z"),
+        ("2027-01-06T02:00Z", "5h", "2027-01-07T23:00Z"),
+        ("2027-01-08T22:00Z", "1d", "2027-01-09T06:00Z"),
+    ] {
+        assert_eq!(deadline(&plant, start, span), time(end), "{span} from {start}");
+    }
+}
+
+#[test]
+fn hours_that_a_make_up_day_shares_with_the_night_before_count_once() {
+    let hours = "{mon: 04:00-12:00, tue: 04:00-12:00, fri: 22:00-06:00}";
+    let plant = Calendar::parse(&format!("{{calendar: p, time_zone: UTC, hours: {hours}, make_up_days: 2027-01-09}}"));
+    let worked = plant.unwrap().between(time("2027-01-08T00:00Z"), time("2027-01-10T00:00Z"));
+    assert_eq!(worked, SignedDuration::from_hours(14));
+}
+
+#[test]
 fn the_time_between_a_start_and_its_deadline_is_the_span() {
     let nights = "{calendar: n, time_zone: Europe/Berlin, days: [sat, sun], hours: [00:00-06:00, 22:00-24:00]}";
-    for calendar in [Calendar::parse(OFFICE).unwrap(), Calendar::parse(nights).unwrap(), Calendar::default()] {
+    let mixed = "{calendar: m, time_zone: Europe/Berlin, hours: {fri: 9:00-12:00, sat: 20:00-08:00}}";
+    let calendars = [OFFICE, nights, mixed].map(|source| Calendar::parse(source).unwrap());
+    for calendar in calendars.into_iter().chain([Calendar::default()]) {
         for step in 0..500 {
             let start = time("2027-01-01T00:00Z").plus(SignedDuration::from_mins(step * 997));
             let length = SignedDuration::from_mins(step * 31);
@@ -114,7 +147,14 @@ fn each_mistake_in_a_calendar_is_named() {
     for (good, bad, words) in [
         ("Shanghai", "Shangai", "did you mean `Asia/Shanghai`?"),
         ("13:00-", "11:00-", "overlap"),
-        ("13:00-18:00", "22:00-06:00", "within one day"),
+        ("13:00-18:00", "22:00-10:00", "overlaps the next day's first"),
+        ("13:00-18:00", "13:00-13:00", "expected a shift"),
+        ("09:00-12:00, 13:00-18:00", "9:00-5:00", "use the 24-hour clock"),
+        ("[09:00-12:00, 13:00-18:00]", "{mon: 09:00-17:00, Monday: 09:00-12:00}", "`monday` is given twice"),
+        ("[09:00-12:00, 13:00-18:00]", "{mon: 09:00-17:00, fri: 09:00-09:30}", "at least an hour"),
+        ("[09:00-12:00, 13:00-18:00]", "{sun: 22:00-10:00, mon: 09:00-17:00}", "overlaps the next day's first"),
+        ("[09:00-12:00, 13:00-18:00]", "{mon: 09:00-17:00}\ndays: [mon]", "remove `days`"),
+        ("[09:00-12:00, 13:00-18:00]", "{mon: []}", "`hours` is empty"),
         ("09:00-12:00, 13:00-18:00", "09:00-09:01", "at least an hour"),
         ("2027-01-09", "01/09/2027", "year first"),
         ("2027-01-09", "2027-01-12", "both a holiday and a make-up day"),
