@@ -19,6 +19,7 @@ mod open;
 mod problem;
 mod published;
 mod step;
+mod table;
 
 pub use code::*;
 pub use command::*;
@@ -34,6 +35,7 @@ pub use open::*;
 pub use problem::*;
 pub use published::*;
 pub use step::*;
+pub use table::*;
 
 /// Where every path of the API begins.
 pub const ROOT: &str = "/api/v1";

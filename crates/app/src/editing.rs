@@ -1,4 +1,4 @@
-//! Changing a tenant's flows, calendars or directory, one change at a time.
+//! Changing a tenant's flows, calendars, tables or directory, one change at a time.
 
 use std::{sync::Arc, time::Duration};
 

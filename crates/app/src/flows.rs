@@ -1,17 +1,21 @@
 //! Publishing and reading flows.
 
+use std::cell::LazyCell;
+
 use http::StatusCode;
 use huiqian_api::{
     FieldView, FlowSummary, FlowView, OutlineStep, Page, Paging, Problem, ProblemCode, Publication, PublishedFlow,
 };
 use huiqian_domain::{
+    catalog::{Catalog, Unloadable},
     directory::Permission,
+    document::{self, Node, Place, Problems},
     flow::{Checked, Flow},
     ids::FlowVersion,
 };
 use huiqian_store::{catalog::Edit, published};
 
-use super::{Admin, Caller, Gateway, editing::on_blocking_thread};
+use super::{Admin, Caller, Gateway, editing::on_blocking_thread, fault};
 
 /// Makes `source` the flow's next version, unless it is the latest already. Running instances keep theirs.
 ///
@@ -24,7 +28,7 @@ pub async fn publish(
     dry_run: bool,
 ) -> Result<(Flow, PublishedFlow), Problem> {
     let (checked, source) = on_blocking_thread(move || (Flow::parse(&source), source)).await?;
-    let Checked { flow, warnings } = checked?;
+    let Checked { flow, mut warnings } = checked?;
     let editing = gateway.edit(admin).await?;
     let catalog = editing.catalog.clone();
     if let Some(calendar) = flow.calendar.as_ref().filter(|_| catalog.calendar_of(&flow).is_none()) {
@@ -32,6 +36,9 @@ pub async fn publish(
             Problem::invalid(format!("The flow needs the calendar `{calendar}`. Publish that first.")).at("calendar")
         );
     }
+    let tenant = catalog.clone();
+    let (missing, flow, source) = on_blocking_thread(move || (check_tables(&tenant, &flow, &source), flow, source)).await?;
+    warnings.extend(missing?);
     let (base, latest) = (base(&flow.key), catalog.latest(&flow.key).map_or(0, |(version, _)| version.0));
     let write = async |edit: &mut Edit| edit.publish_flow(&flow, &source, Some(admin.id())).await;
     let is_stale = base.is_some_and(|base| base != latest);
@@ -50,6 +57,33 @@ pub async fn publish(
         vacancies: flow.vacancies(&catalog.directory),
     };
     Ok((flow, published))
+}
+
+/// Gives a warning for each of its tables that has yet to be published, and that will be checked against it then.
+fn check_tables(catalog: &Catalog, flow: &Flow, source: &str) -> Result<Vec<document::Problem>, Problem> {
+    if let Some(Unloadable(table)) = catalog.unloadable_table_of(flow) {
+        return Err(fault::unavailable("A gateway that can check the flow against its tables", table));
+    }
+    let file = LazyCell::new(|| Node::load(source).ok());
+    let place_of = |table: &str| file.as_ref().and_then(|file| place_of_table(file, table)).unwrap_or(Place::START);
+    if let Some((table, Problems(problems))) = catalog.table_unfit_for(flow) {
+        let place = place_of(table);
+        let of_the_flow = |document::Problem { line, message, help, .. }| document::Problem {
+            help,
+            ..place.problem(format!("on line {line} of the table `{table}` as it is published, {message}"))
+        };
+        return Err(Problems(problems.into_iter().map(of_the_flow).collect()).into());
+    }
+    let warning = |table: &String| {
+        let message = format!("the table `{table}` has not been published, and nobody can submit until it is");
+        place_of(table).problem(message).help("publish it with `huiqian table publish`")
+    };
+    Ok(flow.tables.keys().filter(|table| catalog.table(table).is_none()).map(warning).collect())
+}
+
+fn place_of_table(file: &Node, table: &str) -> Option<Place> {
+    let (_, tables) = file.entries().ok()?.iter().find(|(key, _)| &*key.value == "tables")?;
+    tables.entries().ok()?.iter().find(|(key, _)| &*key.value == table).map(|(key, _)| key.place)
 }
 
 /// The latest version of every flow, in order of key.

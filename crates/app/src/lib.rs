@@ -29,6 +29,7 @@ pub mod reading;
 pub mod sessions;
 pub mod sign_in;
 pub mod statistics;
+pub mod tables;
 mod turns;
 pub mod upload;
 

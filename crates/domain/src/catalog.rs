@@ -101,7 +101,9 @@ impl Catalog {
 
     /// The first published table that is not as the flow declares it, and why.
     pub fn table_unfit_for<'a>(&self, flow: &'a Flow) -> Option<(&'a str, Problems)> {
-        flow.tables.iter().find_map(|(name, declared)| {
+        // Every version of a table has been checked for those who read it already.
+        let is_new = |name, declared| !self.readers_of(name).iter().any(|reader| &*reader.declared == declared);
+        flow.tables.iter().filter(|(name, declared)| is_new(name, *declared)).find_map(|(name, declared)| {
             Some((name.as_str(), self.table(name)?.check(declared, &self.directory).err()?))
         })
     }
@@ -132,9 +134,16 @@ impl Catalog {
     }
 
     pub fn unloadable(&self) -> impl Iterator<Item = &Unloadable> {
-        let flows = self.flows.values().flat_map(BTreeMap::values).filter_map(|flow| flow.as_ref().err());
         let calendars = self.calendars.values().filter_map(|calendar| calendar.as_ref().err());
-        flows.chain(calendars).chain(self.tables.values().filter_map(|table| table.as_ref().err()))
+        self.unloadable_flows().chain(calendars).chain(self.tables.values().filter_map(|table| table.as_ref().err()))
+    }
+
+    pub fn unloadable_flows(&self) -> impl Iterator<Item = &Unloadable> {
+        self.flows.values().flat_map(BTreeMap::values).filter_map(|flow| flow.as_ref().err())
+    }
+
+    pub fn unloadable_table_of(&self, flow: &Flow) -> Option<&Unloadable> {
+        flow.tables.keys().find_map(|name| self.tables.get(name)?.as_ref().err())
     }
 
     /// Fails if the instance's flow, or that flow's calendar or one of its tables, is unloadable.
@@ -152,7 +161,7 @@ impl Catalog {
     fn can_use(&self, key: &str, version: FlowVersion) -> Result<(), Unloadable> {
         let Some(flow) = self.flows.get(key).and_then(|versions| versions.get(&version)) else { return Ok(()) };
         let flow = flow.as_ref().map_err(Unloadable::clone)?.flow();
-        if let Some(unloadable) = flow.tables.keys().find_map(|name| self.tables.get(name)?.as_ref().err()) {
+        if let Some(unloadable) = self.unloadable_table_of(flow) {
             return Err(unloadable.clone());
         }
         match flow.calendar.as_ref().and_then(|id| self.calendars.get(id)) {

@@ -9,3 +9,4 @@ mod directory;
 mod files;
 mod newer;
 mod reaching;
+mod tables;

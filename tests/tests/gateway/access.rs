@@ -74,6 +74,7 @@ fn probes(command: &str) -> Vec<Probe> {
             ("{key}", "hire"),
             ("{sha256}", SCAN_HASH),
             ("{calendarId}", "office"),
+            ("{name}", "sites"),
         ] {
             path = path.replace(name, value);
         }
@@ -128,6 +129,9 @@ fn probes(command: &str) -> Vec<Probe> {
         send("POST /admin/handover", Admins, 422, json!({"from": "ann", "to": "bob", "reason": "She left."})),
         send("POST /flows", Admins, 200, json!({"flow": "new", "steps": [{"approve": {"id": "a", "by": ["admin"]}}]})),
         send("POST /calendars", Admins, 200, calendar),
+        get("GET /tables", Admins, 200, ""),
+        get("GET /tables/{name}", Admins, 404, ""),
+        send("PUT /tables/{name}", Admins, 200, json!("site\nBerlin\n")),
         send("PATCH /directory", Admins, 200, json!({"users": [{"id": "newer"}]})),
         send("POST /directory/import", Admins, 200, file),
     ]
@@ -137,10 +141,11 @@ impl Probe {
     async fn by(&self, client: &Client) -> Reply {
         let method = self.route.split(' ').next().and_then(|method| method.parse().ok()).expect("it has a method");
         let request = client.request(method, &self.path);
-        if self.body.is_null() {
-            return Reply::to(request).await;
+        match &self.body {
+            Value::Null => Reply::to(request).await,
+            Value::String(file) => Reply::to(request.body(file.clone())).await,
+            body => client.settle(Reply::to(request.json(body)).await).await,
         }
-        client.settle(Reply::to(request.json(&self.body)).await).await
     }
 
     async fn expect(&self, who: &str, client: &Client, status: u16, unseen: &[&str]) {
@@ -178,6 +183,8 @@ pub async fn stage() -> (Office, String) {
     office.act("admin", "suspended", json!({"action": "ADMIN_SUSPEND", "comment": "Wait."})).await.ok();
     let calendar = json!({"calendar": "office", "time_zone": "Asia/Shanghai", "hours": ["09:00-18:00"]});
     office.person("admin").post("/calendars", calendar).await.ok();
+    let sites = office.person("admin").request(reqwest::Method::PUT, "/tables/sites").body("Acme site\nAcme House\n");
+    Reply::to(sites).await.ok();
     let failed_delivery =
         "insert into delivery (message_id, endpoint, tenant, instance_id, recipients, notice, due_at, error)
                            values ('m', 'chat', 'default', 'hire', '{ann}', '', null, 'Acme chat is down')";

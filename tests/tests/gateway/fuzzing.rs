@@ -16,6 +16,7 @@ instances = { values = ["hire", "spare", "suspended", "failed"] }
 flows = { values = ["hire", "expense"] }
 people = { values = ["ann", "ivy"] }
 calendars = { values = ["office"] }
+tables = { values = ["sites"] }
 
 [parameters]
 "path.id" = { dictionary = "instances", probability = 0.7 }
@@ -23,6 +24,7 @@ calendars = { values = ["office"] }
 "path.key" = { dictionary = "flows", probability = 0.7 }
 "path.userId" = { dictionary = "people", probability = 0.7 }
 "path.calendarId" = { dictionary = "calendars", probability = 0.7 }
+"path.name" = { dictionary = "tables", probability = 0.7 }
 "#;
 
 #[tokio::test]

@@ -17,3 +17,4 @@ mod reading;
 mod repairs;
 mod sign_in;
 mod sizes;
+mod tables;

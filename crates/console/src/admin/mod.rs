@@ -1,4 +1,4 @@
-//! Administration: repairs, every request, flows, failed deliveries and charts.
+//! Administration: repairs, every request, flows, tables, failed deliveries and charts.
 
 mod attention;
 mod charts;
@@ -7,6 +7,7 @@ mod editor;
 mod flows;
 mod handover;
 mod search;
+pub mod tables;
 
 use axum::{Router, routing::get};
 use huiqian_app::Gateway;
@@ -23,6 +24,8 @@ pub fn routes() -> Router<Gateway> {
         .route("/admin/flows/{flow}", get(flows::show))
         .route("/admin/editor", get(editor::show).post(editor::publish))
         .route("/admin/editor/check", axum::routing::post(editor::check))
+        .route("/admin/tables", get(tables::list).post(tables::upload))
+        .route("/admin/tables/{name}", get(tables::show))
         .route("/admin/deliveries", get(deliveries::show).post(deliveries::resend))
         .route("/admin/charts", get(charts::show))
 }
@@ -33,6 +36,7 @@ fn page(v: &Visitor, section: &str, title: &str, content: Markup) -> Shown {
         ("/admin", v.t("attention")),
         ("/instances", v.t("all-requests")),
         ("/admin/flows", v.t("flows")),
+        ("/admin/tables", v.t("tables")),
         ("/admin/deliveries", v.t("deliveries")),
         ("/admin/charts", v.t("charts")),
     ];

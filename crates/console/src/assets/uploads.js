@@ -39,7 +39,7 @@ async function upload(input, file, line) {
   }
 }
 
-on("change", "[type=file]", (input) => {
+on("change", ".attach [type=file]", (input) => {
   const box = input.closest(".attach");
   const list = find(".files", box);
   for (const file of input.files) {

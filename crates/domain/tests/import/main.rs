@@ -4,6 +4,7 @@ mod columns;
 mod exports;
 mod leavers;
 mod sizes;
+mod tables;
 mod workbooks;
 
 use huiqian_domain::directory::{

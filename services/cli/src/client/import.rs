@@ -39,7 +39,7 @@ use super::{
 };
 
 /// The gateway may wait for another import before it starts on this one.
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(180);
 const CHUNK_BYTES: usize = 64 << 10;
 /// A dry run lists all that the gateway reports.
 const CHANGES_SHOWN: usize = 20;
@@ -82,10 +82,7 @@ impl Import {
     pub async fn run(&self) -> Result<()> {
         let body = self.body()?;
         let api = Api::new(&self.common.target)?;
-        // A gateway that refuses the caller hangs up on a long upload, and its reason would be lost.
-        if !api.get::<Me>(&["me"], &()).await?.permissions.contains(&Permission::Admin.into()) {
-            return Err(Exit::NotAllowed.because(format!("an import needs `{}`", Permission::Admin)));
-        }
+        require_admin(&api, "an import").await?;
         let options = self.options();
         let bar = ProgressBar::new(body.len() as u64).with_finish(ProgressFinish::AndClear);
         bar.set_style(ProgressStyle::with_template("{spinner} {msg} [{bar:30}] {bytes}/{total_bytes} {elapsed}")?);
@@ -117,16 +114,13 @@ impl Import {
     fn body(&self) -> Result<Bytes> {
         let files = self.files.iter().map(|path| self.file(path)).collect::<Result<_>>()?;
         let body = serde_json::to_vec(&DirectoryFiles { files })?;
-        check_size(&body)?;
+        check_size(&body, DIRECTORY_FILE_BYTES)?;
         Ok(body.into())
     }
 
     /// Text is decoded here, because base64 would take a quarter off the limit.
     fn file(&self, path: &Path) -> Result<DirectoryFile> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
-        let read = File::open(path).and_then(|file| file.take(DIRECTORY_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.with_context(|| format!("{name}: cannot read the file"))?;
-        check_size(&bytes)?;
+        let (name, bytes) = (path.display().to_string(), read_file(path, DIRECTORY_FILE_BYTES)?);
         let reported = |problem| Source { path: path.to_owned(), text: String::new() }.errors(problem);
         Ok(match Format::of(&name).map_err(reported)? {
             Format::Xlsx => DirectoryFile { name, text: None, base64: Some(BASE64_STANDARD.encode(bytes)) },
@@ -137,21 +131,42 @@ impl Import {
         })
     }
 
-    /// Lists the problems of a file that the gateway refused, each on a line that starts with its place.
+    /// Lists the problems of the file that the gateway refused.
     fn named(&self, error: anyhow::Error) -> anyhow::Error {
         let Some(problem) = error.downcast_ref::<Problem>() else { return error };
         let is_it = |(index, _): &(usize, _)| problem.field == Some(format!("files[{index}]"));
         let Some((_, path)) = self.files.iter().enumerate().find(is_it) else { return error };
-        for found in &problem.problems {
-            note(format!("{}:{}:{}: error: {}", path.display(), found.line, found.column, found.message));
-            found.help.iter().for_each(|help| note(format!("  help: {help}")));
-        }
-        Problem { detail: "Nothing was imported.".into(), ..problem.clone() }.into()
+        list_problems(path, problem, "Nothing was imported.")
     }
 }
 
-fn check_size(bytes: &[u8]) -> Result<()> {
-    ensure!(bytes.len() <= DIRECTORY_FILE_BYTES, "the files are over the limit of {} MiB", DIRECTORY_FILE_BYTES >> 20);
+/// A gateway that refuses the caller hangs up on a long upload, and its reason would be lost.
+pub async fn require_admin(api: &Api, what: &str) -> Result<()> {
+    if !api.get::<Me>(&["me"], &()).await?.permissions.contains(&Permission::Admin.into()) {
+        return Err(Exit::NotAllowed.because(format!("{what} needs `{}`", Permission::Admin)));
+    }
+    Ok(())
+}
+
+pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("{}: cannot read the file", path.display()))?;
+    check_size(&bytes, limit)?;
+    Ok(bytes)
+}
+
+/// Prints each on a line that starts with its place, and gives the error that is left to report.
+pub fn list_problems(path: &Path, problem: &Problem, outcome: &str) -> anyhow::Error {
+    for found in &problem.problems {
+        note(format!("{}:{}:{}: error: {}", path.display(), found.line, found.column, found.message));
+        found.help.iter().for_each(|help| note(format!("  help: {help}")));
+    }
+    Problem { detail: outcome.into(), ..problem.clone() }.into()
+}
+
+fn check_size(bytes: &[u8], limit: usize) -> Result<()> {
+    ensure!(bytes.len() <= limit, "the files are over the limit of {} MiB", limit >> 20);
     Ok(())
 }
 

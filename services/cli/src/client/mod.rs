@@ -14,6 +14,7 @@ mod output;
 mod publish;
 mod show;
 mod submit;
+mod tables;
 mod target;
 
 use std::{io, process::ExitCode};
@@ -21,7 +22,7 @@ use std::{io, process::ExitCode};
 use huiqian_api::Problem;
 pub use publish::PublishFlows;
 
-use self::{import::DirectoryCommand, output::Format, publish::CalendarCommand, target::Target};
+use self::{import::DirectoryCommand, output::Format, publish::CalendarCommand, tables::TableCommand, target::Target};
 
 #[derive(clap::Subcommand)]
 pub enum ClientCommand {
@@ -35,6 +36,8 @@ pub enum ClientCommand {
     Directory(DirectoryCommand),
     #[command(subcommand)]
     Calendar(CalendarCommand),
+    #[command(subcommand)]
+    Table(TableCommand),
 }
 
 /// The flags that they all take.
@@ -57,6 +60,7 @@ impl ClientCommand {
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),
             Self::Calendar(CalendarCommand::Publish(files)) => files.common.end(files.publish_calendars().await),
+            Self::Table(command) => command.run().await,
         }
     }
 }

@@ -95,25 +95,31 @@ pub fn clipped(text: &str, columns: usize) -> String {
 }
 
 /// Columns that line up, whatever the script. One with nothing below its title is left out.
-pub struct Table<const N: usize> {
-    titles: Option<[String; N]>,
-    rows: Vec<[String; N]>,
+pub struct Table {
+    titles: Option<Vec<String>>,
+    /// All of one width.
+    rows: Vec<Vec<String>>,
 }
 
-impl<const N: usize> Table<N> {
-    pub fn new(titles: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
-        Self { titles: Some(titles.map(String::from)), ..Self::untitled(rows) }
+impl Table {
+    pub fn new<const N: usize>(titles: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
+        Self { titles: Some(titles.map(String::from).into()), ..Self::untitled(rows) }
     }
 
-    pub fn untitled(rows: impl IntoIterator<Item = [String; N]>) -> Self {
-        Self { titles: None, rows: rows.into_iter().map(|row| row.map(|cell| inert(&cell))).collect() }
+    pub fn untitled<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Self {
+        Self { titles: None, rows: rows.into_iter().map(|row| row.map(|cell| inert(&cell)).into()).collect() }
+    }
+
+    pub fn of_any_width(titles: &[String], rows: &[Vec<String>]) -> Self {
+        let shown = |row: &[String]| (0..titles.len()).map(|at| inert(row.get(at).map_or("", String::as_str))).collect();
+        Self { titles: Some(shown(titles)), rows: rows.iter().map(|row| shown(row)).collect() }
     }
 }
 
-impl<const N: usize> Display for Table<N> {
+impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = || self.titles.iter().filter(|_| !self.rows.is_empty()).chain(&self.rows);
-        let used = (0..N).filter(|&column| self.rows.iter().any(|row| !row[column].is_empty()));
+        let used = (0..self.rows.first().map_or(0, Vec::len)).filter(|&column| self.rows.iter().any(|row| !row[column].is_empty()));
         let widths: Vec<_> =
             used.map(|column| (column, all().map(|row| row[column].width()).max().unwrap_or(0))).collect();
         all().try_for_each(|row| {

@@ -117,7 +117,7 @@ fn hindrances(view: &InstanceView) -> String {
 }
 
 /// Whole values, never clipped: people approve what they read here.
-pub fn form_table(view: &InstanceView) -> Table<2> {
+pub fn form_table(view: &InstanceView) -> Table {
     let declared = view.fields.iter().filter_map(|field| Some((&field.label, view.form.get(&field.name)?)));
     let extra = view.form.iter().filter(|(name, _)| view.fields.iter().all(|field| field.name != **name));
     Table::untitled(declared.chain(extra).map(|(label, value)| [format!("  {label}"), plain(value)]))

@@ -1,11 +1,12 @@
-//! The demo company, with the example flows.
+//! The demo company, with the example flows and their tables.
 
 use anyhow::Context;
 use huiqian_app::sign_in::DevKey;
-use huiqian_domain::{calendar::Calendar, directory::Directory, flow::Flow, ids::TenantId};
+use huiqian_domain::{calendar::Calendar, directory::{Directory, source::Encoding}, flow::Flow, ids::TenantId, lookup::Table};
 use huiqian_store::{
     PgPool,
     catalog::{Catalogs, Edit},
+    tables::Content,
 };
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
@@ -15,6 +16,7 @@ const TOKENS: usize = 1_000;
 const COMPANY: &str = include_str!("../../../../examples/company.yaml");
 const CALENDAR: &str = include_str!("../../../../calendars/cn.yaml");
 static FLOWS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../examples/flows");
+static TABLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../examples/tables");
 
 /// Does nothing once the tenant has people, so that it undoes nobody's changes and adds no admin to a real company.
 /// Says whether it did anything.
@@ -25,11 +27,19 @@ pub async fn install(pool: &PgPool) -> anyhow::Result<bool> {
     if catalog.directory.users().next().is_some() {
         return Ok(false);
     }
-    edit.put_directory(&Directory::parse(COMPANY)?).await?;
+    let (company, mut flows) = (Directory::parse(COMPANY)?, Vec::new());
+    edit.put_directory(&company).await?;
     edit.publish_calendar(&Calendar::parse(CALENDAR)?, CALENDAR).await?;
     for file in FLOWS.files() {
         let source = file.contents_utf8().context("an example is not text")?;
-        edit.publish_flow(&Flow::parse(source)?.flow, source, None).await?;
+        edit.publish_flow(flows.push_mut(Flow::parse(source)?.flow), source, None).await?;
+    }
+    for file in TABLES.files() {
+        let name = file.path().file_stem().and_then(|stem| stem.to_str()).context("an example has no name")?;
+        let declarations = || flows.iter().filter_map(|flow| flow.tables.get(name));
+        let table = Table::read(file.contents(), Encoding::default(), declarations())?.table;
+        declarations().try_for_each(|declared| table.check(declared, &company))?;
+        edit.publish_table(name, &Content::from(&table), None).await?;
     }
     edit.commit().await?;
     Ok(true)

@@ -339,3 +339,19 @@ median = Median
 ninetieth = 90% within
 visits = Visits
 waiting-now = Waiting
+
+## Lookup tables
+
+tables = Tables
+tables-none = No tables yet
+tables-none-help = Flows read them for exchange rates, cost centres and the like.
+table-rows = Rows: { $count }
+table-upload = Publish a version
+table-name = The name by which flows read it
+table-file = A CSV file or an Excel workbook
+table-encoding = Encoding, if it is CSV
+table-ready = Ready to publish as version { $version } of { $name }.
+table-published = Published as version { $version } of { $name }.
+table-unchanged = It is the same as version { $version } of { $name }.
+table-see-it = See its rows
+table-failed = No answer came. Choose the file again and send it once more, which is safe.

@@ -339,3 +339,19 @@ median = 中位数
 ninetieth = 90% 分位
 visits = 次数
 waiting-now = 等待中
+
+## Lookup tables
+
+tables = 对照表
+tables-none = 还没有对照表
+tables-none-help = 流程从对照表中读取汇率、成本中心等数据。
+table-rows = { $count } 行
+table-upload = 发布版本
+table-name = 流程中使用的表名
+table-file = CSV 文件或 Excel 工作簿
+table-encoding = CSV 文件的编码
+table-ready = 可以发布为 { $name } 的第 { $version } 版。
+table-published = 已发布为 { $name } 的第 { $version } 版。
+table-unchanged = 内容与 { $name } 的第 { $version } 版相同。
+table-see-it = 查看内容
+table-failed = 没有收到答复。请重新选择文件并再次发送，不会重复发布。

@@ -1,0 +1,21 @@
+// Sends the file of a lookup table, and shows under the form what came of it.
+
+import { encoded, find, load, on } from "./dom.js";
+
+on("submit", "[data-table]", async (form, event) => {
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  const [verdict, [file], query] = [find("#verdict"), find("[type=file]", form).files, encoded(form)];
+  const isTooLarge = file.size > Number(form.dataset.limit);
+  verdict.textContent = isTooLarge ? form.dataset.tooLarge : "";
+  if (isTooLarge) return;
+  if (event.submitter?.name) query.set(event.submitter.name, event.submitter.value);
+  form.ariaBusy = "true";
+  const markup = await load(`${form.dataset.table}?${query}`, { method: "POST", body: file });
+  form.ariaBusy = null;
+  if (markup === null) verdict.textContent = form.dataset.failed;
+  else verdict.innerHTML = markup;
+});
+
+// Or "ready to publish" would stand beside a file that nobody has checked.
+on("input", "[data-table]", () => find("#verdict").replaceChildren());
