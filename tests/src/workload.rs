@@ -59,7 +59,7 @@ pub fn directory() -> Directory {
                 ..User::new(person(department, desk))
             });
         }
-        directory.put_department(Department { id: id.into(), name: None, head: Some(head), parent: None });
+        directory.put_department(Department { head: Some(head), ..Department::new(id.into()) });
     }
     directory
 }

@@ -34,10 +34,15 @@ pub struct PersonView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct PersonDetails {
     pub email: Option<String>,
     pub locale: Option<String>,
     pub manager: Option<Person>,
+    /// Their own, or else that of the nearest department which has one.
+    pub calendar: Option<String>,
+    /// Their own, or else that of the nearest department which has one.
+    pub time_zone: Option<String>,
     pub roles: Vec<String>,
     #[schema(value_type = Vec<names::Permission>)]
     pub permissions: Vec<Open<Permission>>,
@@ -52,6 +57,19 @@ pub struct PersonDetails {
 pub struct DepartmentView {
     pub id: String,
     pub name: String,
+    /// Only for admins, and only in the list of departments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<DepartmentDetails>,
+}
+
+/// A department's own values, without those that it takes from above.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DepartmentDetails {
+    pub calendar: Option<String>,
+    pub time_zone: Option<String>,
+    #[schema(value_type = Object)]
+    pub attributes: Object,
 }
 
 /// While it is in force, the person's new tasks go to a stand-in.
@@ -60,10 +78,10 @@ pub struct DepartmentView {
 pub struct AwayInput {
     /// The stand-in's ID.
     pub to: String,
-    /// A time with its offset, or the first day, in UTC. By default, now.
+    /// A time with its offset, or the first day in the person's time zone, else in UTC. By default, now.
     #[schema(example = "2027-02-05T18:00:00+08:00")]
     pub from: Option<String>,
-    /// A time with its offset, or the last day, in UTC. By default, until the rule is removed.
+    /// A time with its offset, or the last day in the person's time zone, else in UTC. By default, until the rule is removed.
     #[schema(example = "2027-02-14")]
     pub until: Option<String>,
     /// Needed, and kept, only when an admin sets someone else's rule. Up to 256 bytes.
@@ -158,6 +176,9 @@ pub struct ImportReport {
     pub dry_run: bool,
     pub people: ImportCounts,
     pub departments: ImportCounts,
+    /// The attributes that get a type, or another one.
+    #[serde(default)]
+    pub attribute_types: Vec<ColumnChange>,
     pub warnings: Vec<String>,
 }
 

@@ -66,20 +66,23 @@ async fn apply(
     let mut sources = sources.map_err(|rejected| problem(rejected, &names))?;
 
     let editing = gateway.edit(admin).await?;
-    let before = editing.catalog.directory.clone();
+    let catalog = editing.catalog.clone();
     let by = admin.id().clone();
     let planned = turn.run(move || {
+        sources.iter().try_for_each(|source| source.check_calendars(&catalog))?;
+        let before = &catalog.directory;
         // A dry run is how an admin sees who would leave before confirming it.
         let mut change =
             before.import(&mut sources, missing, if dry_run { usize::MAX } else { confirm_deactivations })?;
-        change.attribute_away_rules(&before, &by, "Set by a directory import.");
-        let mut report = report(&before, &sources, &change, dry_run);
+        change.attribute_away_rules(before, &by, "Set by a directory import.");
+        let mut report = report(before, &sources, &change, dry_run);
         report.warnings.extend(before.unconfirmed(&change, confirm_deactivations).map(|many| many.to_string()));
         Ok((report, change))
     });
     let (report, change) = planned.await?.map_err(|rejected| problem(rejected, &names))?;
     if !dry_run && !change.is_empty() {
         let written = editing.finish(dry_run, async |edit| {
+            edit.put_attribute_types(&change.types).await?;
             edit.put_departments(&change.departments).await?;
             edit.put_users(&change.users).await
         });
@@ -121,11 +124,17 @@ fn report(before: &Directory, sources: &[Source], change: &Change, dry_run: bool
         let kind = if was.is_some() { ChangeKind::Changed } else { ChangeKind::Added };
         (kind, move || row(kind, &department.id, was.map(|was| was.shown()), department.shown()))
     });
+    let attribute_types = change.types.iter().map(|(name, kind)| ColumnChange {
+        name: name.to_string(),
+        from: before.attribute_type(name).map(|kind| kind.to_string()).unwrap_or_default(),
+        to: kind.to_string(),
+    });
     let warnings = sources.iter().flat_map(|it| it.warnings.iter().map(|warning| format!("{}: {warning}", it.name)));
     ImportReport {
         dry_run,
         people: count(sources.iter().map(|source| source.rows.users().len()).sum(), people.collect()),
         departments: count(sources.iter().map(|source| source.rows.departments().len()).sum(), departments.collect()),
+        attribute_types: attribute_types.collect(),
         warnings: warnings.collect(),
     }
 }

@@ -1,11 +1,13 @@
 //! Finding people and departments, and away rules.
 
-use huiqian_api::{AwayInput, AwayView, DepartmentView, DirectorySearch, Page, PersonDetails, PersonView, Problem};
+use huiqian_api::{
+    AwayInput, AwayView, DepartmentDetails, DepartmentView, DirectorySearch, Page, PersonDetails, PersonView, Problem,
+};
 use huiqian_domain::{
     command::check_text,
     directory::{
         Away, Department, Directory, Permission, User,
-        away::{Edge, Fault},
+        away::{Fault, WrittenAway},
     },
     instance::Grant,
     refusal::Code,
@@ -56,7 +58,7 @@ fn best_people(caller: &Caller, search: &DirectorySearch) -> Result<Page<PersonV
 fn best_departments(caller: &Caller, search: &DirectorySearch) -> Result<Page<DepartmentView>, Problem> {
     let departments = caller.catalog.directory.departments().map(|it| (it, [Some(&*it.id), it.name.as_deref(), None]));
     let parent = |it: &&Department| Some(department_view(caller, it.parent.as_ref()?).name);
-    best(search, departments, parent, |department| department_view(caller, &department.id))
+    best(search, departments, parent, |department| department_profile(caller, department))
 }
 
 /// One page of the items whose texts, of which the first is the ID, have the query in them. Whole matches come first,
@@ -132,7 +134,7 @@ pub async fn set_away(
     let editing = gateway.edit(caller).await?;
     let directory = &editing.catalog.directory;
     let user = directory.user(id).ok_or_else(|| unknown(id))?;
-    let away = rule.map(|rule| read_away(caller, user, rule)).transpose()?;
+    let away = rule.map(|rule| read_away(caller, directory, user, rule)).transpose()?;
     if let Some(away) = &away {
         require_person(directory, &away.to)?;
     }
@@ -174,16 +176,17 @@ fn grant_for(caller: &Caller, of: &User, reason: Option<&str>) -> Result<Option<
     Ok(Some(Grant::new(caller.id().clone(), reason)))
 }
 
-fn read_away(caller: &Caller, of: &User, AwayInput { to, from, until, reason }: AwayInput) -> Result<Away, Problem> {
-    let read = |text: Option<String>, edge: Edge, field| {
-        text.map(|text| edge.read(text.trim()).map_err(|cause| Problem::invalid(cause).at(field))).transpose()
+fn read_away(
+    caller: &Caller,
+    directory: &Directory,
+    of: &User,
+    AwayInput { to, from, until, reason }: AwayInput,
+) -> Result<Away, Problem> {
+    let read = |text: Option<String>, field| {
+        text.map(|text| text.trim().parse().map_err(|cause: String| Problem::invalid(cause).at(field))).transpose()
     };
-    let away = Away {
-        to: to.into(),
-        from: read(from, Edge::Start, "from")?,
-        until: read(until, Edge::End, "until")?,
-        grant: grant_for(caller, of, reason.as_deref())?,
-    };
+    let written = WrittenAway { to: to.into(), from: read(from, "from")?, until: read(until, "until")? };
+    let away = Away { grant: grant_for(caller, of, reason.as_deref())?, ..directory.away_rule(of, written) };
     away.check(&of.id).map_err(|fault| {
         let (field, cause) = match fault {
             Fault::OwnStandIn => ("to", "own_stand_in"),
@@ -224,10 +227,13 @@ fn profile(caller: &Caller, user: &User) -> PersonView {
         in_force: user.away_at(caller.now).is_some(),
         grant: away.grant.as_ref().map(|grant| caller.grant_view(grant)),
     });
+    let directory = &caller.catalog.directory;
     let details = PersonDetails {
         email: user.email.clone(),
         locale: user.locale.clone(),
         manager: user.manager.as_ref().map(|manager| caller.person(manager)),
+        calendar: directory.calendar_of(user).map(ToString::to_string),
+        time_zone: directory.time_zone_of(user).and_then(|zone| zone.iana_name()).map(Into::into),
         roles: user.roles.iter().map(ToString::to_string).collect(),
         permissions: user.permissions.iter().copied().map(Into::into).collect(),
         active: user.active,
@@ -239,5 +245,14 @@ fn profile(caller: &Caller, user: &User) -> PersonView {
 
 pub fn department_view(caller: &Caller, id: &str) -> DepartmentView {
     let name = caller.catalog.directory.department(id).and_then(|department| department.name.as_deref());
-    DepartmentView { id: id.into(), name: name.unwrap_or(id).into() }
+    DepartmentView { id: id.into(), name: name.unwrap_or(id).into(), details: None }
+}
+
+fn department_profile(caller: &Caller, department: &Department) -> DepartmentView {
+    let details = caller.user().has(Permission::Admin).then(|| DepartmentDetails {
+        calendar: department.calendar.as_ref().map(ToString::to_string),
+        time_zone: department.time_zone.as_ref().and_then(|zone| zone.iana_name()).map(Into::into),
+        attributes: department.attributes.to_object(),
+    });
+    DepartmentView { details, ..department_view(caller, &department.id) }
 }

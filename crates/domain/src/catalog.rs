@@ -164,6 +164,10 @@ impl Catalog {
         if let Some(unloadable) = self.unloadable_table_of(flow) {
             return Err(unloadable.clone());
         }
+        if flow.calendar.as_ref().is_some_and(CalendarId::is_per_approver) {
+            // Any of them may be a holder's.
+            return self.calendars.values().try_for_each(|it| it.as_ref().map(drop).map_err(Unloadable::clone));
+        }
         match flow.calendar.as_ref().and_then(|id| self.calendars.get(id)) {
             Some(Err(unloadable)) => Err(unloadable.clone()),
             Some(Ok(_)) | None => Ok(()),
@@ -193,7 +197,7 @@ impl Catalog {
     pub fn calendar_of(&self, flow: &Flow) -> Option<&Calendar> {
         static ROUND_THE_CLOCK: LazyLock<Calendar> = LazyLock::new(Calendar::default);
         match &flow.calendar {
-            Some(id) if id.as_str() == "approver" => self.calendar(id).or(Some(&ROUND_THE_CLOCK)),
+            Some(id) if id.is_per_approver() => self.calendar(id).or(Some(&ROUND_THE_CLOCK)),
             Some(id) => self.calendar(id),
             None => Some(&ROUND_THE_CLOCK),
         }

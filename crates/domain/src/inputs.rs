@@ -41,6 +41,10 @@ impl Inputs<'_> {
             "department" => person.department.as_deref()?.into(),
             "roles" => person.roles.iter().map(|role| role.as_str()).collect(),
             "attributes" => person.attributes.to_object().into(),
+            "department_attributes" => {
+                let department = person.department.as_ref().and_then(|id| self.catalog.directory.department(id));
+                department.map(|department| department.attributes.to_object()).unwrap_or_default().into()
+            }
             _ => return None,
         })
     }

@@ -9,7 +9,10 @@ use std::{
 use huiqian_domain::{
     calendar::Calendar,
     catalog::{Catalog, Unloadable},
-    directory::{Department, Directory, User},
+    directory::{
+        Department, Directory, User,
+        attributes::{AttributeName, AttributeType},
+    },
     flow::{Flow, Problem},
     ids::{FlowVersion, TenantId, UserId},
     lookup::Table,
@@ -121,8 +124,15 @@ impl Edit {
         people::put_departments(&mut self.tx, &self.tenant, self.revision, departments).await
     }
 
+    /// Sets the types of attributes. No name may appear twice.
+    pub async fn put_attribute_types(&mut self, types: &[(AttributeName, AttributeType)]) -> Result<()> {
+        people::put_attribute_types(&mut self.tx, &self.tenant, self.revision, types).await
+    }
+
     /// Adds or replaces everyone and every department in `directory`.
     pub async fn put_directory(&mut self, directory: &Directory) -> Result<()> {
+        let types: Vec<_> = directory.attribute_types().map(|(name, kind)| (name.clone(), kind)).collect();
+        self.put_attribute_types(&types).await?;
         self.put_departments(&directory.departments().cloned().collect::<Vec<_>>()).await?;
         self.put_users(&directory.users().collect::<Vec<_>>()).await
     }

@@ -4,12 +4,16 @@ use std::borrow::Borrow;
 
 use futures::TryStreamExt;
 use huiqian_domain::{
-    directory::{Away, Department, Directory, User},
+    directory::{
+        Away, Department, Directory, User,
+        attributes::{AttributeName, AttributeType, Owner},
+    },
     fields::Fields,
     ids::TenantId,
     instance::Grant,
-    time::Time,
+    time::{self, Time},
 };
+use jiff::tz::TimeZone;
 use serde_json::json;
 use sqlx::PgConnection;
 use tokio::task::coop::consume_budget;
@@ -34,22 +38,25 @@ pub(crate) async fn put_users(
         // PostgreSQL has no ragged arrays, so each person's lists travel as JSON.
         sqlx::query(
             "insert into person (tenant, revision, id, name, email, locale, manager, department, roles, permissions,
-                                 active, attributes, away_to, away_from, away_until, away_set_by, away_reason)
+                                 active, attributes, away_to, away_from, away_until, away_set_by, away_reason,
+                                 calendar, time_zone)
              select $1, $2, id, name, email, locale, manager, department,
                     array(select json_array_elements_text(roles::json)),
                     array(select json_array_elements_text(permissions::json)),
-                    active, attributes, away_to, away_from, away_until, away_set_by, away_reason
+                    active, attributes, away_to, away_from, away_until, away_set_by, away_reason, calendar, time_zone
              from unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[],
                          $11::bool[], $12::text[], $13::text[], $14::timestamptz[], $15::timestamptz[],
-                         $16::text[], $17::text[])
+                         $16::text[], $17::text[], $18::text[], $19::text[])
                   as given (id, name, email, locale, manager, department, roles, permissions,
-                            active, attributes, away_to, away_from, away_until, away_set_by, away_reason)
+                            active, attributes, away_to, away_from, away_until, away_set_by, away_reason,
+                            calendar, time_zone)
              on conflict (tenant, id) do update set
                  revision = excluded.revision, name = excluded.name, email = excluded.email, locale = excluded.locale,
                  manager = excluded.manager, department = excluded.department, roles = excluded.roles,
                  permissions = excluded.permissions, active = excluded.active, attributes = excluded.attributes,
                  away_to = excluded.away_to, away_from = excluded.away_from, away_until = excluded.away_until,
-                 away_set_by = excluded.away_set_by, away_reason = excluded.away_reason",
+                 away_set_by = excluded.away_set_by, away_reason = excluded.away_reason,
+                 calendar = excluded.calendar, time_zone = excluded.time_zone",
         )
         .bind(tenant.as_str())
         .bind(revision)
@@ -68,6 +75,8 @@ pub(crate) async fn put_users(
         .bind(column(users, |user| away(user, |away| away.until)))
         .bind(column(users, |user| user.away.as_ref()?.grant.as_ref()?.by.as_deref()))
         .bind(column(users, |user| user.away.as_ref()?.grant.as_ref()?.reason.as_deref()))
+        .bind(column(users, |user| user.calendar.as_deref()))
+        .bind(column(users, |user| user.time_zone.as_ref()?.iana_name()))
         .execute(&mut *db)
         .await?;
     }
@@ -82,10 +91,11 @@ pub(crate) async fn put_departments(
 ) -> Result<()> {
     for departments in departments.chunks(ROWS_A_STATEMENT) {
         sqlx::query(
-            "insert into department (tenant, revision, id, name, head, parent)
-             select $1, $2, * from unnest($3::text[], $4::text[], $5::text[], $6::text[])
+            "insert into department (tenant, revision, id, name, head, parent, calendar, time_zone, attributes)
+             select $1, $2, * from unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[])
              on conflict (tenant, id) do update set
-                 revision = excluded.revision, name = excluded.name, head = excluded.head, parent = excluded.parent",
+                 revision = excluded.revision, name = excluded.name, head = excluded.head, parent = excluded.parent,
+                 calendar = excluded.calendar, time_zone = excluded.time_zone, attributes = excluded.attributes",
         )
         .bind(tenant.as_str())
         .bind(revision)
@@ -93,10 +103,38 @@ pub(crate) async fn put_departments(
         .bind(column(departments, |department| department.name.as_deref()))
         .bind(column(departments, |department| department.head.as_deref()))
         .bind(column(departments, |department| department.parent.as_deref()))
+        .bind(column(departments, |department| department.calendar.as_deref()))
+        .bind(column(departments, |department| department.time_zone.as_ref()?.iana_name()))
+        .bind(column(departments, |department| department.attributes.text()))
         .execute(&mut *db)
         .await?;
     }
     Ok(())
+}
+
+pub(crate) async fn put_attribute_types(
+    db: &mut PgConnection,
+    tenant: &TenantId,
+    revision: i64,
+    types: &[(AttributeName, AttributeType)],
+) -> Result<()> {
+    sqlx::query(
+        "insert into attribute_type (tenant, revision, owner, name, type)
+         select $1, $2, * from unnest($3::text[], $4::text[], $5::text[])
+         on conflict (tenant, owner, name) do update set revision = excluded.revision, type = excluded.type",
+    )
+    .bind(tenant.as_str())
+    .bind(revision)
+    .bind(column(types, |(attribute, _)| attribute.owner.to_string()))
+    .bind(column(types, |(attribute, _)| attribute.name.as_str()))
+    .bind(column(types, |(_, kind)| kind.to_string()))
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+fn zone(name: Option<String>) -> Result<Option<TimeZone>> {
+    name.map(|name| time::zone(&name).ok_or_else(|| Error::Newer(format!("the time zone `{name}`")))).transpose()
 }
 
 #[derive(sqlx::FromRow)]
@@ -107,6 +145,8 @@ struct Person {
     locale: Option<String>,
     manager: Option<String>,
     department: Option<String>,
+    calendar: Option<String>,
+    time_zone: Option<String>,
     roles: Vec<String>,
     permissions: Vec<String>,
     active: bool,
@@ -130,11 +170,38 @@ impl Person {
             locale: self.locale,
             manager: self.manager.map(Into::into),
             department: self.department.map(Into::into),
+            calendar: self.calendar.map(Into::into),
+            time_zone: zone(self.time_zone)?,
             roles: self.roles.into_iter().map(Into::into).collect(),
             permissions: self.permissions.iter().map(permission).collect::<Result<_>>()?,
             active: self.active,
             attributes: Fields::from_stored(self.attributes),
             away: self.away_to.map(|to| Away { to: to.into(), from, until, grant }),
+        })
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct StoredDepartment {
+    id: String,
+    name: Option<String>,
+    head: Option<String>,
+    parent: Option<String>,
+    calendar: Option<String>,
+    time_zone: Option<String>,
+    attributes: String,
+}
+
+impl StoredDepartment {
+    fn into_department(self) -> Result<Department> {
+        Ok(Department {
+            id: self.id.into(),
+            name: self.name,
+            head: self.head.map(Into::into),
+            parent: self.parent.map(Into::into),
+            calendar: self.calendar.map(Into::into),
+            time_zone: zone(self.time_zone)?,
+            attributes: Fields::from_stored(self.attributes),
         })
     }
 }
@@ -148,7 +215,7 @@ pub(crate) async fn catch_up(
 ) -> Result<()> {
     let mut people = sqlx::query_as::<_, Person>(
         "select id, name, email, locale, manager, department, roles, permissions, active, attributes,
-                away_to, away_from, away_until, away_set_by, away_reason
+                away_to, away_from, away_until, away_set_by, away_reason, calendar, time_zone
          from person where tenant = $1 and revision > $2",
     )
     .bind(tenant.as_str())
@@ -161,16 +228,25 @@ pub(crate) async fn catch_up(
     }
     drop(people);
 
-    let mut departments = sqlx::query_as::<_, (String, Option<String>, Option<String>, Option<String>)>(
-        "select id, name, head, parent from department where tenant = $1 and revision > $2",
+    let mut departments = sqlx::query_as::<_, StoredDepartment>(
+        "select id, name, head, parent, calendar, time_zone, attributes
+         from department where tenant = $1 and revision > $2",
     )
     .bind(tenant.as_str())
     .bind(revision)
-    .fetch(db);
-    while let Some((id, name, head, parent)) = departments.try_next().await? {
-        let (head, parent) = (head.map(Into::into), parent.map(Into::into));
-        directory.put_department(Department { id: id.into(), name, head, parent });
+    .fetch(&mut *db);
+    while let Some(department) = departments.try_next().await? {
+        directory.put_department(department.into_department()?);
         consume_budget().await;
+    }
+    drop(departments);
+
+    let types = sqlx::query_as("select owner, name, type from attribute_type where tenant = $1 and revision > $2");
+    let types: Vec<(String, String, String)> = types.bind(tenant.as_str()).bind(revision).fetch_all(db).await?;
+    for (owner, name, kind) in types {
+        let newer = |_| Error::Newer(format!("the type `{kind}` of `{owner}.{name}`"));
+        directory
+            .put_attribute_type(owner.parse::<Owner>().map_err(newer)?.attribute(&name), kind.parse().map_err(newer)?);
     }
     Ok(())
 }

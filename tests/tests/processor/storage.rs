@@ -104,7 +104,8 @@ async fn the_directory_comes_back_as_it_was_stored_and_only_changes_are_read_aga
         }),
         ..User::new("mei".into())
     };
-    let finance = Department { id: "财务".into(), name: None, head: Some("mei".into()), parent: Some("hq".into()) };
+    let finance =
+        Department { head: Some("mei".into()), parent: Some("hq".into()), ..Department::new("财务".into()) };
     let mut directory = Directory::default();
     directory.put_user(mei.clone());
     directory.put_department(finance.clone());

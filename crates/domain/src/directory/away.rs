@@ -1,9 +1,19 @@
 //! Away rules as people write them.
 
+use std::str::FromStr;
+
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
-use super::Away;
-use crate::{document::date, ids::UserId, time::Time};
+use super::{
+    Away, Directory, User,
+    file::{Column, Rows},
+};
+use crate::{
+    document::{Node, Problem, Read, date},
+    ids::UserId,
+    record,
+    time::Time,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
@@ -31,29 +41,76 @@ impl Away {
     }
 }
 
-/// Which end of an absence a date is. The absence includes both days, whole, in UTC.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Edge {
-    Start,
-    End,
+record! {
+    /// A rule whose dates are not yet times, since its person's zone may come from a later row or file.
+    #[derive(Clone, Debug)]
+    pub struct WrittenAway {
+        pub to: UserId,
+        pub from: Option<When>,
+        pub until: Option<When>,
+    }
 }
 
-impl Edge {
-    pub fn read(self, text: &str) -> Result<Time, String> {
-        let moment = match readings(text)[..] {
-            [] => text.parse::<Timestamp>().ok(),
-            [day] => self.of(day),
-            [one, other, ..] => return Err(format!("`{text}` could be {one} or {other}; write the year first")),
+/// One end of an absence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    Day(Date),
+    Moment(Time),
+}
+
+impl FromStr for When {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let when = match day(text)? {
+            // The very last days have no end in some zones.
+            Some(day) => (1970..9999).contains(&day.year()).then_some(Self::Day(day)),
+            None => text.parse::<Timestamp>().ok().filter(|at| at.as_second() >= 0).map(|at| Self::Moment(at.into())),
         };
-        let moment = moment.filter(|moment| moment.as_second() >= 0).map(Time::from);
-        moment.ok_or_else(|| {
+        when.ok_or_else(|| {
             format!("`{text:.60}` is neither a date such as 2027-01-31 nor a time with its offset, such as 2027-01-31T09:00+08:00")
         })
     }
+}
 
-    fn of(self, day: Date) -> Option<Timestamp> {
-        let day = if self == Self::End { day.tomorrow().ok()? } else { day };
-        TimeZone::UTC.to_timestamp(day.into()).ok()
+impl Read for When {
+    fn read(node: &Node) -> Result<Self, Problem> {
+        String::read(node)?.parse().map_err(|cause: String| node.place.problem(cause))
+    }
+}
+
+impl Directory {
+    /// A rule as it holds for this person. It includes both of its days, whole, in their zone or else in UTC.
+    pub fn away_rule(&self, of: &User, WrittenAway { to, from, until }: WrittenAway) -> Away {
+        let zone = self.time_zone_of(of).cloned().unwrap_or(TimeZone::UTC);
+        let midnight = |day: Date| zone.to_timestamp(day.into()).unwrap_or(Timestamp::MAX).into();
+        let from = from.map(|from| match from {
+            When::Day(first) => midnight(first),
+            When::Moment(time) => time,
+        });
+        let until = until.map(|until| match until {
+            When::Day(last) => midnight(last.tomorrow().unwrap_or(last)),
+            When::Moment(time) => time,
+        });
+        Away { to, from, until, grant: None }
+    }
+
+    /// Comes after all else is applied, when everyone's zone is known.
+    pub(super) fn apply_away_rules(&mut self, rows: &Rows) {
+        for row in rows.users() {
+            let (Column::Set(written), Some(user)) = (&row.away, self.user(&row.id)) else { continue };
+            let away = written.clone().map(|written| self.away_rule(user, written).in_place_of(user.away.as_ref()));
+            self.put_user(User { away, ..user.clone() });
+        }
+    }
+}
+
+/// The day that a text means, if it is a date. Fails if it could mean two.
+pub(super) fn day(text: &str) -> Result<Option<Date>, String> {
+    match readings(text)[..] {
+        [] => Ok(None),
+        [day] => Ok(Some(day)),
+        [one, other, ..] => Err(format!("`{text}` could be {one} or {other}; write the year first")),
     }
 }
 

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Away, Department, Directory, User};
-use crate::{ids::UserId, instance::Grant};
+use jiff::tz::TimeZone;
 
-/// The people and departments that are new or differ, in order of ID.
+use super::{
+    Away, Department, Directory, User,
+    attributes::{AttributeName, AttributeType},
+};
+use crate::{fields::Fields, ids::UserId, instance::Grant};
+
+/// The people, departments and types of attributes that are new or differ, in order of ID or name.
 #[derive(Debug, PartialEq)]
 pub struct Change {
     pub users: Vec<Arc<User>>,
     pub departments: Vec<Department>,
+    pub types: Vec<(AttributeName, AttributeType)>,
 }
 
 impl Change {
@@ -18,7 +24,12 @@ impl Change {
         let mut departments: Vec<_> = after.departments().filter(|it| before.department(&it.id) != Some(it)).collect();
         users.sort_unstable_by_key(|user| &user.id);
         departments.sort_unstable_by_key(|department| &department.id);
-        Self { users: users.into_iter().cloned().collect(), departments: departments.into_iter().cloned().collect() }
+        let types = after.attribute_types().filter(|(name, kind)| before.attribute_type(name) != Some(*kind));
+        Self {
+            users: users.into_iter().cloned().collect(),
+            departments: departments.into_iter().cloned().collect(),
+            types: types.map(|(name, kind)| (name.clone(), kind)).collect(),
+        }
     }
 
     /// Marks the away rules that this change sets for others than the admin who makes it.
@@ -34,7 +45,7 @@ impl Change {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.users.is_empty() && self.departments.is_empty()
+        self.users.is_empty() && self.departments.is_empty() && self.types.is_empty()
     }
 }
 
@@ -43,18 +54,33 @@ pub type Shown = (&'static str, String);
 
 impl User {
     pub fn shown(&self) -> Vec<Shown> {
-        let Self { id: _, name, email, locale, manager, department, roles, permissions, active, attributes, away } =
-            self;
+        let Self {
+            id: _,
+            name,
+            email,
+            locale,
+            manager,
+            department,
+            calendar,
+            time_zone,
+            roles,
+            permissions,
+            active,
+            attributes,
+            away,
+        } = self;
         vec![
             ("name", list(name)),
             ("email", list(email)),
             ("locale", list(locale)),
             ("manager", list(manager)),
             ("department", list(department)),
+            ("calendar", list(calendar)),
+            ("time_zone", list(time_zone.as_ref().and_then(TimeZone::iana_name))),
             ("roles", list(roles)),
             ("permissions", list(permissions)),
             ("active", active.to_string()),
-            ("attributes", list(Some(attributes.text()).filter(|text| *text != "{}"))),
+            ("attributes", json(attributes)),
             ("away", list(away.iter().map(absence))),
         ]
     }
@@ -62,13 +88,24 @@ impl User {
 
 impl Department {
     pub fn shown(&self) -> Vec<Shown> {
-        let Self { id: _, name, head, parent } = self;
-        vec![("name", list(name)), ("head", list(head)), ("parent", list(parent))]
+        let Self { id: _, name, head, parent, calendar, time_zone, attributes } = self;
+        vec![
+            ("name", list(name)),
+            ("head", list(head)),
+            ("parent", list(parent)),
+            ("calendar", list(calendar)),
+            ("time_zone", list(time_zone.as_ref().and_then(TimeZone::iana_name))),
+            ("attributes", json(attributes)),
+        ]
     }
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn json(attributes: &Fields) -> String {
+    list(Some(attributes.text()).filter(|text| *text != "{}"))
 }
 
 fn absence(Away { to, from, until, grant: _ }: &Away) -> String {

@@ -1,17 +1,28 @@
 //! Directory files, as rows that change only the columns they have.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    slice,
+};
 
 use indexmap::IndexMap;
+use jiff::tz::TimeZone;
 use serde_json::Value;
 use strum::VariantNames;
 
-use super::{Away, Department, Directory, Permission, User, away::Edge, room::Room};
+use super::{
+    Department, Directory, Permission, User,
+    attributes::{AttributeType, Owner},
+    away::WrittenAway,
+    import::Rejected,
+    room::Room,
+    source::Source,
+};
 use crate::{
     document::{At, Node, Place, Problem, Problems, Read, closest, keyword},
     fields::{Fields, Object},
     form::{Form, Invalid},
-    ids::{DepartmentId, RoleId, UserId},
+    ids::{CalendarId, DepartmentId, RoleId, UserId},
     limits, record,
 };
 
@@ -32,6 +43,8 @@ pub enum Column<T> {
 record! {
     #[derive(Clone, Debug, Default)]
     pub struct Rows {
+        pub attributes: Option<IndexMap<String, At<AttributeType>>>,
+        pub department_attributes: Option<IndexMap<String, At<AttributeType>>>,
         pub users: Option<Vec<At<UserRow>>>,
         pub departments: Option<Vec<At<DepartmentRow>>>,
     }
@@ -46,12 +59,14 @@ record! {
         pub locale: Column<Option<String>>,
         pub manager: Column<Option<UserId>>,
         pub department: Column<Option<DepartmentId>>,
+        pub calendar: Column<Option<CalendarId>>,
+        pub time_zone: Column<Option<TimeZone>>,
         pub roles: Column<Vec<RoleId>>,
         pub permissions: Column<Vec<Permission>>,
         pub active: Column<bool>,
         /// Only those that change. A null removes one.
         pub attributes: Option<Fields>,
-        pub away: Column<Option<Away>>,
+        pub away: Column<Option<WrittenAway>>,
     }
 }
 
@@ -62,6 +77,10 @@ record! {
         pub name: Column<Option<String>>,
         pub head: Column<Option<UserId>>,
         pub parent: Column<Option<DepartmentId>>,
+        pub calendar: Column<Option<CalendarId>>,
+        pub time_zone: Column<Option<TimeZone>>,
+        /// As a person's.
+        pub attributes: Option<Fields>,
     }
 }
 
@@ -73,9 +92,13 @@ impl Directory {
 
     /// This directory once the rows are applied, unless one of them is bad.
     pub fn with(&self, rows: Rows) -> Result<Self, Problems> {
-        let mut next = self.clone();
-        next.apply(&rows, usize::MAX)?;
-        none_of(next.faults(&rows))?;
+        let (mut next, mut source) = (self.clone(), Source { rows, ..Source::default() });
+        next.type_attributes(slice::from_mut(&mut source)).map_err(Rejected::into_problems)?;
+        let rows = &source.rows;
+        next.apply(rows, usize::MAX)?;
+        next.apply_away_rules(rows);
+        next.retype(self, rows)?;
+        none_of(next.faults(rows))?;
         Ok(next)
     }
 
@@ -91,7 +114,8 @@ impl Directory {
             }
         }
         for row in rows.departments() {
-            self.put_department(row.apply(self.department(&row.id)));
+            let department = row.apply(self.department(&row.id));
+            self.put_department(department.map_err(|invalid| row.place.problem(invalid.message()))?);
         }
         Ok(())
     }
@@ -102,6 +126,10 @@ impl Directory {
             .chain(repeats(rows.departments().iter().map(|row| (row.place, row.id.as_str()))))
             .chain(rows.users().iter().filter_map(|row| self.check_user(row).err()))
             .chain(rows.departments().iter().filter_map(|row| self.check_department(row).err()))
+            .chain(
+                rows.attribute_values()
+                    .filter_map(|(owner, place, values)| self.check_references(owner, place, values).err()),
+            )
     }
 
     fn check_user(&self, row: &At<UserRow>) -> Result<(), Problem> {
@@ -118,10 +146,9 @@ impl Directory {
         }
         self.known_user(row.place, "manager", row.manager.given())?;
         self.known_user(row.place, "stand-in", row.away.given().map(|away| &away.to))?;
-        row.away
-            .given()
-            .map_or(Ok(()), |away| away.check(&row.id))
-            .map_err(|fault| row.place.problem(fault.to_string()))?;
+        if let Some(away) = row.away.given().and_then(|_| self.user(&row.id)?.away.as_ref()) {
+            away.check(&row.id).map_err(|fault| row.place.problem(fault.to_string()))?;
+        }
         // A company that routes nothing to heads of department need not list its departments.
         self.known_department(row.place, "department", row.department.given().filter(|_| !self.departments.is_empty()))
     }
@@ -129,6 +156,17 @@ impl Directory {
     fn check_department(&self, row: &At<DepartmentRow>) -> Result<(), Problem> {
         self.known_user(row.place, "head", row.head.given())?;
         self.known_department(row.place, "parent", row.parent.given())
+    }
+
+    /// Further managers and departments.
+    pub(super) fn check_references(&self, owner: Owner, place: Place, values: &Fields) -> Result<(), Problem> {
+        for (name, id) in self.named_in(owner, values, AttributeType::User) {
+            self.known_user(place, &name, Some(&id))?;
+        }
+        for (name, id) in self.named_in(owner, values, AttributeType::Department) {
+            self.known_department(place, &name, Some(&id).filter(|_| !self.departments.is_empty()))?;
+        }
+        Ok(())
     }
 
     fn known_user(&self, place: Place, what: &str, id: Option<&UserId>) -> Result<(), Problem> {
@@ -185,6 +223,7 @@ impl Rows {
         Ok(Self {
             users: if users.is_empty() { rest.users } else { Some(users) },
             departments: if departments.is_empty() { rest.departments } else { Some(departments) },
+            ..rest
         })
     }
 
@@ -202,16 +241,6 @@ impl UserRow {
         let user = current.cloned().unwrap_or_else(|| User::new(self.id.clone()));
         let (mut roles, mut seen) = (self.roles.or(user.roles), HashSet::new());
         roles.retain(|role| seen.insert(role.clone()));
-        let attributes = match &self.attributes {
-            Some(changes) => {
-                let anything = Form::anything();
-                // A copy, or the directory would keep everyone's attributes parsed, at ten times their size.
-                let current = Fields::from_stored(user.attributes.text().into());
-                let edit = anything.edit(&current, changes.text())?;
-                if edit.changed.is_empty() { user.attributes } else { edit.form }
-            }
-            None => user.attributes,
-        };
         Ok(User {
             id: user.id,
             name: self.name.or(user.name),
@@ -220,27 +249,43 @@ impl UserRow {
             // HR systems that insist on a manager have the person at the top report to themselves.
             manager: self.manager.or(user.manager).filter(|manager| *manager != self.id),
             department: self.department.or(user.department),
+            calendar: self.calendar.or(user.calendar),
+            time_zone: self.time_zone.or(user.time_zone),
             roles,
             permissions: self.permissions.or(user.permissions),
             active: self.active.or(user.active),
-            attributes,
-            away: self.away.or(user.away.clone()).map(|given| given.in_place_of(user.away.as_ref())),
+            attributes: edited(user.attributes, self.attributes.as_ref())?,
+            // See `Directory::apply_away_rules`.
+            away: user.away,
         })
     }
 }
 
 impl DepartmentRow {
-    fn apply(&self, current: Option<&Department>) -> Department {
-        Department {
-            id: self.id.clone(),
-            name: self.name.or(current.and_then(|current| current.name.clone())),
-            head: self.head.or(current.and_then(|current| current.head.clone())),
-            parent: self
-                .parent
-                .or(current.and_then(|current| current.parent.clone()))
-                .filter(|parent| *parent != self.id),
-        }
+    fn apply(&self, current: Option<&Department>) -> Result<Department, Invalid> {
+        let department = current.cloned().unwrap_or_else(|| Department::new(self.id.clone()));
+        Ok(Department {
+            id: department.id,
+            name: self.name.or(department.name),
+            head: self.head.or(department.head),
+            parent: self.parent.or(department.parent).filter(|parent| *parent != self.id),
+            calendar: self.calendar.or(department.calendar),
+            time_zone: self.time_zone.or(department.time_zone),
+            attributes: edited(department.attributes, self.attributes.as_ref())?,
+        })
     }
+}
+
+fn edited(attributes: Fields, changes: Option<&Fields>) -> Result<Fields, Invalid> {
+    let Some(changes) = changes else { return Ok(attributes) };
+    // A copy, or the directory would keep everyone's attributes parsed, at ten times their size.
+    let current = Fields::from_stored(attributes.text().into());
+    let edit = Form::anything().edit(&current, changes.text())?;
+    if edit.changed.is_empty() {
+        return Ok(attributes);
+    }
+    // Shared with the row where it can be, or a large import would hold everyone's twice.
+    Ok(if edit.form == *changes { changes.clone() } else { edit.form })
 }
 
 impl<T: Clone> Column<T> {
@@ -283,23 +328,5 @@ impl Read for Fields {
 impl Read for Permission {
     fn read(node: &Node) -> Result<Self, Problem> {
         keyword(node, Self::VARIANTS)
-    }
-}
-
-record! {
-    struct AwayRow {
-        to: UserId,
-        from: Option<At<String>>,
-        until: Option<At<String>>,
-    }
-}
-
-impl Read for Away {
-    fn read(node: &Node) -> Result<Self, Problem> {
-        let AwayRow { to, from, until } = AwayRow::read(node)?;
-        let at = |text: Option<At<String>>, edge: Edge| {
-            text.map(|text| edge.read(&text).map_err(|cause| text.place.problem(cause))).transpose()
-        };
-        Ok(Self { to, from: at(from, Edge::Start)?, until: at(until, Edge::End)?, grant: None })
     }
 }

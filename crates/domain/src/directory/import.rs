@@ -39,6 +39,14 @@ pub enum Rejected {
     Unconfirmed(MassDeactivation),
 }
 
+impl Rejected {
+    /// For one file, whose name the caller knows.
+    pub(super) fn into_problems(self) -> Problems {
+        let Self::File { problems, .. } = self else { return Place::START.problem(self.to_string()).into() };
+        problems
+    }
+}
+
 /// More leavers than an import may have unless it is confirmed. A file that was cut off or filtered looks like this.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error(
@@ -56,9 +64,14 @@ impl Directory {
     pub fn import(&self, sources: &mut [Source], missing: Missing, confirmed: usize) -> Result<Change, Rejected> {
         let mut next = self.clone();
         let most_posts = self.members.len() + limits::IMPORT_POSTS;
+        next.type_attributes(sources)?;
         next.apply_all(sources, most_posts)?;
         next.resolve(sources, most_posts)?;
         let sources = &*sources;
+        for source in sources {
+            next.apply_away_rules(&source.rows);
+            next.retype(self, &source.rows).map_err(|problem| source.rejected(problem))?;
+        }
         let listed: HashSet<&str> =
             sources.iter().flat_map(|source| source.rows.users()).map(|row| row.id.as_str()).collect();
         let unlisted = || self.users().filter(|user| !listed.contains(user.id.as_str()));

@@ -1,5 +1,6 @@
 //! A tenant's people and departments.
 
+pub mod attributes;
 pub mod away;
 pub mod change;
 pub mod file;
@@ -8,14 +9,17 @@ mod references;
 pub(crate) mod room;
 pub mod source;
 pub(crate) mod table;
+mod typing;
 
 use std::{collections::HashSet, iter::successors, sync::Arc};
 
-use imbl::{HashMap, OrdSet};
+use imbl::{HashMap, OrdMap, OrdSet};
+use jiff::tz::TimeZone;
 
+use self::attributes::{AttributeName, AttributeType};
 use crate::{
     fields::Fields,
-    ids::{DepartmentId, RoleId, UserId},
+    ids::{CalendarId, DepartmentId, RoleId, UserId},
     instance::Grant,
     time::Time,
 };
@@ -28,6 +32,10 @@ pub struct User {
     pub locale: Option<String>,
     pub manager: Option<UserId>,
     pub department: Option<DepartmentId>,
+    /// Their own. [`Directory::calendar_of`] gives the one that applies.
+    pub calendar: Option<CalendarId>,
+    /// Their own. [`Directory::time_zone_of`] gives the one that applies.
+    pub time_zone: Option<TimeZone>,
     pub roles: Vec<RoleId>,
     pub permissions: Vec<Permission>,
     pub active: bool,
@@ -45,6 +53,8 @@ impl User {
             locale: None,
             manager: None,
             department: None,
+            calendar: None,
+            time_zone: None,
             roles: Vec::new(),
             permissions: Vec::new(),
             active: true,
@@ -105,6 +115,24 @@ pub struct Department {
     pub name: Option<String>,
     pub head: Option<UserId>,
     pub parent: Option<DepartmentId>,
+    pub calendar: Option<CalendarId>,
+    pub time_zone: Option<TimeZone>,
+    pub attributes: Fields,
+}
+
+impl Department {
+    /// One of which nothing else is known.
+    pub fn new(id: DepartmentId) -> Self {
+        Self {
+            id,
+            name: None,
+            head: None,
+            parent: None,
+            calendar: None,
+            time_zone: None,
+            attributes: Fields::default(),
+        }
+    }
 }
 
 type Post = (RoleId, Option<DepartmentId>);
@@ -117,6 +145,8 @@ pub struct Directory {
     departments: HashMap<DepartmentId, Arc<Department>>,
     /// Who has each role: in all, and in each department.
     members: HashMap<Post, OrdSet<UserId>>,
+    /// An attribute that 0.1 stored has none until an import has it.
+    types: OrdMap<AttributeName, AttributeType>,
 }
 
 impl Directory {
@@ -143,6 +173,18 @@ impl Directory {
 
     pub fn put_department(&mut self, department: Department) {
         self.departments.insert(department.id.clone(), Arc::new(department));
+    }
+
+    pub fn put_attribute_type(&mut self, name: AttributeName, kind: AttributeType) {
+        self.types.insert(name, kind);
+    }
+
+    pub fn attribute_types(&self) -> impl Iterator<Item = (&AttributeName, AttributeType)> {
+        self.types.iter().map(|(name, kind)| (name, *kind))
+    }
+
+    pub fn attribute_type(&self, name: &AttributeName) -> Option<AttributeType> {
+        self.types.get(name).copied()
     }
 
     pub fn users(&self) -> impl ExactSizeIterator<Item = &User> {
@@ -187,6 +229,16 @@ impl Directory {
         successors(self.user(of), |user| self.user(user.manager.as_ref()?))
             .take_while(move |user| seen.insert(&user.id))
             .skip(1)
+    }
+
+    /// A person's own, else their department's, or that of the nearest above which has one.
+    pub fn calendar_of<'a>(&'a self, user: &'a User) -> Option<&'a CalendarId> {
+        user.calendar.as_ref().or_else(|| self.lineage(user.department.as_ref()?).find_map(|it| it.calendar.as_ref()))
+    }
+
+    /// As [`Directory::calendar_of`].
+    pub fn time_zone_of<'a>(&'a self, user: &'a User) -> Option<&'a TimeZone> {
+        user.time_zone.as_ref().or_else(|| self.lineage(user.department.as_ref()?).find_map(|it| it.time_zone.as_ref()))
     }
 
     /// A department and those above it, nearest first. A loop in the data ends the chain.

@@ -7,12 +7,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{
     Directory, User,
+    attributes::{AttributeType, Owner},
     file::{PROBLEMS, Rows, none_of},
     import::Rejected,
     source::Source,
 };
 use crate::{
     document::{At, Place, Problem},
+    fields::Fields,
     ids::{DepartmentId, UserId},
     limits,
 };
@@ -102,7 +104,12 @@ fn people(resolver: &mut Resolver<'_>, rows: &mut Rows) -> Vec<Problem> {
         resolver.person(row.away.given_mut().map(|away| &mut away.to)).map_err(|cause| place.problem(cause))?;
         resolver.department(row.department.given_mut()).map_err(|cause| place.problem(cause))
     });
-    outcomes.filter_map(Result::err).take(PROBLEMS).collect()
+    let mut problems: Vec<_> = outcomes.filter_map(Result::err).take(PROBLEMS).collect();
+    let outcomes = rows
+        .attribute_values_mut()
+        .map(|(owner, place, values)| resolver.attributes(owner, values).map_err(|cause| place.problem(cause)));
+    problems.extend(outcomes.filter_map(Result::err).take(PROBLEMS));
+    problems
 }
 
 /// A department's name, alone and after those above it: `East`, `Sales/East` and, as DingTalk writes it, `Sales-East`.
@@ -127,10 +134,16 @@ impl<'a> Resolver<'a> {
         let departments = || sources.iter().flat_map(|source| source.rows.departments());
         let people = users().flat_map(|row| [row.manager.given(), row.away.given().map(|away| &away.to)]);
         let people = people.chain(departments().map(|row| row.head.given())).flatten();
-        let people = people.map(|written| written.to_lowercase()).collect();
+        let further = |kind| {
+            let values = sources.iter().flat_map(|source| source.rows.attribute_values());
+            let named = values.flat_map(move |(owner, _, values)| directory.named_in::<String>(owner, values, kind));
+            named.map(|(_, written)| written.to_lowercase())
+        };
+        let people = people.map(|written| written.to_lowercase()).chain(further(AttributeType::User)).collect();
         let places = users().map(|row| row.department.given()).chain(departments().map(|row| row.parent.given()));
         let places = places.flatten().filter(|written| directory.department(written).is_none());
-        let places: HashSet<_> = places.map(|written| written.to_lowercase()).collect();
+        let places: HashSet<_> =
+            places.map(|written| written.to_lowercase()).chain(further(AttributeType::Department)).collect();
         // A letter can be three times as long in upper case.
         let longest = 3 * places.iter().map(String::len).max().unwrap_or(0);
         let ids = directory.departments().map(|department| &department.id);
@@ -143,6 +156,25 @@ impl<'a> Resolver<'a> {
             departments: Names::new(&places, paths),
             has_replaced: false,
         }
+    }
+
+    /// Further managers and departments.
+    fn attributes(&mut self, owner: Owner, values: &mut Fields) -> Result<(), String> {
+        let mut ids = Vec::new();
+        for (name, mut id) in self.directory.named_in(owner, values, AttributeType::User) {
+            self.person(Some(&mut id))?;
+            ids.push((name, id.as_str().into()));
+        }
+        for (name, mut id) in self.directory.named_in(owner, values, AttributeType::Department) {
+            self.department(Some(&mut id))?;
+            ids.push((name, id.as_str().into()));
+        }
+        if self.has_replaced && !ids.is_empty() {
+            let mut object = values.to_object();
+            object.extend(ids);
+            *values = object.into();
+        }
+        Ok(())
     }
 
     fn person(&mut self, written: Option<&mut UserId>) -> Result<(), String> {

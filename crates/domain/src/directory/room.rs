@@ -42,6 +42,7 @@ impl Room {
             Some(row.id.as_str()),
             row.manager.given().map(|id| id.as_str()),
             row.department.given().map(|id| id.as_str()),
+            row.calendar.given().map(|id| id.as_str()),
             row.away.given().map(|away| away.to.as_str()),
             row.attributes.as_ref().map(|attributes| attributes.text()),
         ];
@@ -61,6 +62,8 @@ impl Room {
             row.name.given().map(String::as_str),
             row.head.given().map(|id| id.as_str()),
             row.parent.given().map(|id| id.as_str()),
+            row.calendar.given().map(|id| id.as_str()),
+            row.attributes.as_ref().map(|attributes| attributes.text()),
         ];
         self.take(row.place, texts.into_iter().flatten().map(str::len).sum())
     }

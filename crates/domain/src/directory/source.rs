@@ -1,11 +1,22 @@
 //! The first half of an import: turning the bytes of its files into rows. It needs no directory, so the gateway does it
 //! before it takes the tenant's turn. [`super::import`] then decides what the rows change.
 
-use std::{borrow::Cow, str::FromStr};
+use std::{borrow::Cow, collections::HashMap, str::FromStr};
 
 pub use super::table::Mapping;
-use super::{file::Rows, import::Rejected, references::Alias, room::Room, table};
-use crate::document::{Place, Problem, Problems};
+use super::{
+    attributes::{AttributeColumn, AttributeName},
+    file::{Rows, none_of},
+    import::Rejected,
+    references::Alias,
+    room::Room,
+    table,
+};
+use crate::{
+    catalog::Catalog,
+    document::{Place, Problem, Problems, closest},
+    ids::CalendarId,
+};
 
 /// How a text file's bytes are read, unless it starts with a byte-order mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +94,8 @@ pub struct Source {
     /// What was left out or chosen, for whoever imports to check.
     pub warnings: Vec<String>,
     pub(super) aliases: Vec<Alias>,
+    /// Empty unless the file is a table. Its rows have these as they were written, until their types are known.
+    pub(super) attribute_columns: HashMap<AttributeName, AttributeColumn>,
     /// The mappings whose titles the file has.
     pub(super) mapped: Vec<Mapping>,
 }
@@ -116,6 +129,22 @@ impl Source {
             Format::Xlsx => table::read_workbook(bytes, mappings, room),
             Format::Yaml => Ok(Self { rows: Rows::parse_within(&encoding.decode(&bytes)?, room)?, ..Self::default() }),
         }
+    }
+
+    /// A calendar that is not there would leave its people's deadlines running through their nights and holidays.
+    pub fn check_calendars(&self, catalog: &Catalog) -> Result<(), Rejected> {
+        let people = self.rows.users().iter().map(|row| (row.place, &row.calendar));
+        let named = people.chain(self.rows.departments().iter().map(|row| (row.place, &row.calendar)));
+        let unpublished = |(place, id): (Place, &CalendarId)| {
+            let help = match closest(id, catalog.calendars().map(|calendar| calendar.id().as_str())) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => "publish it first, with `huiqian calendar publish`".to_owned(),
+            };
+            place.problem(format!("the calendar `{id}` has not been published")).help(help)
+        };
+        let named = named.filter_map(|(place, calendar)| Some((place, calendar.given()?)));
+        none_of(named.filter(|(_, id)| catalog.calendar(id).is_none()).map(unpublished))
+            .map_err(|problems| self.rejected(problems))
     }
 
     pub(super) fn rejected(&self, problems: impl Into<Problems>) -> Rejected {

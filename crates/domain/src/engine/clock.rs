@@ -1,17 +1,48 @@
-//! Deadlines and reminders, in the working time of the flow's calendar.
+//! Deadlines and reminders, in the working time of the flow's calendar or of the holder's own.
+
+use std::{collections::BTreeSet, slice};
 
 use super::{edit, expiry, formulas, turn::Turn};
 use crate::{
-    calendar::Span,
+    calendar::{Calendar, Span},
     command::Action,
     event::Timer,
     flow::{Deadline, OnTimeout, StepIx, Timing},
     history::Change,
-    ids::TaskId,
+    ids::{CalendarId, TaskId, UserId},
     instance::{Clock, Formula, Record, VisitState},
     refusal::Refusal,
     time::Time,
 };
+
+/// The calendars in which a task's time counts. Only a pool has several, and there the latest time holds, so that no
+/// timeout decides before each of its people has had all of theirs.
+struct Calendars<'a>(Vec<&'a Calendar>);
+
+impl<'a> Calendars<'a> {
+    fn of_task(turn: &Turn<'a>, task: TaskId) -> Self {
+        let task = &turn.instance[task];
+        Self::of_people(turn, task.assignee.as_ref().map_or(&task.candidates, slice::from_ref))
+    }
+
+    fn of_people(turn: &Turn<'a>, people: &[UserId]) -> Self {
+        if people.is_empty() || !turn.flow.calendar.as_ref().is_some_and(CalendarId::is_per_approver) {
+            return Self(vec![turn.calendar()]);
+        }
+        let directory = turn.directory();
+        let ids: BTreeSet<_> = people.iter().map(|id| directory.calendar_of(directory.user(id)?)).collect();
+        Self(ids.into_iter().map(|id| id.and_then(|id| turn.catalog.calendar(id)).unwrap_or(turn.calendar())).collect())
+    }
+
+    fn after(&self, start: Time, span: Span) -> Time {
+        self.0.iter().map(|calendar| calendar.after(start, calendar.length(span))).fold(start, Time::max)
+    }
+
+    /// Never earlier than it was. It may have been set in an earlier holder's calendar, and lie outside these hours.
+    fn put_off(&self, at: Time, frozen_at: Time, now: Time) -> Time {
+        self.0.iter().map(|calendar| calendar.after(now, calendar.between(frozen_at, at))).fold(at, Time::max)
+    }
+}
 
 /// On dispatch. A delegated task comes with its deadline.
 pub(super) fn start_or_continue(turn: &mut Turn<'_>, task: TaskId) {
@@ -19,11 +50,20 @@ pub(super) fn start_or_continue(turn: &mut Turn<'_>, task: TaskId) {
 }
 
 pub(super) fn start(turn: &mut Turn<'_>, task: TaskId) {
+    start_in(turn, task, &Calendars::of_task(turn, task));
+}
+
+/// For a task that is about to be handed to `holder`.
+pub(super) fn start_for(turn: &mut Turn<'_>, task: TaskId, holder: &UserId) {
+    start_in(turn, task, &Calendars::of_people(turn, slice::from_ref(holder)));
+}
+
+fn start_in(turn: &mut Turn<'_>, task: TaskId, calendars: &Calendars<'_>) {
     let Some(timing) = timing(turn, task) else { return };
     // While the clocks are stopped it is still the moment at which they stopped, so thawing gives the full time.
     let now = turn.instance.frozen_at.unwrap_or(turn.entry.at);
     let due_at = match timing.due {
-        Some(Deadline::After(due)) => Some(after(turn, now, due)),
+        Some(Deadline::After(due)) => Some(calendars.after(now, due)),
         Some(Deadline::At(_)) | None => fixed_deadline(turn, task),
     };
     let action = timing.on_timeout.map(|on_timeout| match on_timeout {
@@ -34,7 +74,7 @@ pub(super) fn start(turn: &mut Turn<'_>, task: TaskId) {
     // A deadline from the form stays past, and would take the task to the top of the company in a moment.
     let has_escalated = turn.entry.action == Action::Escalate && due_at.is_some_and(|at| at <= now);
     let timeout = action.zip(due_at).filter(|(action, _)| !(has_escalated && *action == Action::Escalate));
-    arm(turn, task, due_at, timeout, timing.remind.map(|every| after(turn, now, every)));
+    arm(turn, task, due_at, timeout, timing.remind.map(|every| calendars.after(now, every)));
 }
 
 /// Works out a step's `due: {at: …}`, for the tasks whose clocks start from now on.
@@ -68,17 +108,19 @@ fn fixed_deadline(turn: &Turn<'_>, task: TaskId) -> Option<Time> {
 
 /// Gives each of a task's times what it had left when the clocks stopped. A deadline from the form does not move.
 pub(super) fn thaw(turn: &mut Turn<'_>, task: TaskId, frozen_at: Time) {
-    let (calendar, now, fixed) = (turn.calendar(), turn.entry.at, fixed_deadline(turn, task));
+    let (calendars, now, fixed) = (Calendars::of_task(turn, task), turn.entry.at, fixed_deadline(turn, task));
     let stays = |at| at <= frozen_at || Some(at) == fixed;
-    rearm(turn, task, |at| if stays(at) { at } else { calendar.after(now, calendar.between(frozen_at, at)) });
+    rearm(turn, task, |at| if stays(at) { at } else { calendars.put_off(at, frozen_at, now) });
 }
 
 /// Arms the reminder after the one that has fired. Those that were missed collapse into it.
 pub(super) fn repeat_reminder(turn: &mut Turn<'_>, task: TaskId) {
-    let (mut clock, now) = (turn.instance[task].clock, turn.entry.at);
+    let (mut clock, now, calendars) = (turn.instance[task].clock, turn.entry.at, Calendars::of_task(turn, task));
     let every = timing(turn, task).and_then(|timing| timing.remind);
     clock.reminder = clock.reminder.zip(every).map(|(fired, every)| {
-        let at = Some(after(turn, fired.at, every)).filter(|at| *at > now).unwrap_or_else(|| after(turn, now, every));
+        let at = Some(calendars.after(fired.at, every))
+            .filter(|at| *at > now)
+            .unwrap_or_else(|| calendars.after(now, every));
         Timer { timer_id: turn.instance.last_timer.next(), at, ..fired }
     });
     turn.record(Change::ClockSet { task, clock });
@@ -87,10 +129,6 @@ pub(super) fn repeat_reminder(turn: &mut Turn<'_>, task: TaskId) {
 fn timing<'a>(turn: &Turn<'a>, task: TaskId) -> Option<&'a Timing> {
     let task = &turn.instance[task];
     turn.flow[task.step?].timing().filter(|_| task.counts())
-}
-
-fn after(turn: &Turn<'_>, start: Time, span: Span) -> Time {
-    turn.calendar().after(start, turn.calendar().length(span))
 }
 
 fn rearm(turn: &mut Turn<'_>, task: TaskId, shift: impl Fn(Time) -> Time) {

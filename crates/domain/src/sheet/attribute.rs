@@ -22,7 +22,7 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const UNITS: [char; 10] = ['$', '€', '£', '¥', '￥', '元', '万', '%', '(', ')'];
 const HELP: &str = "write nothing between the thousands, and fewer or more decimals than three";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mark {
     Point,
     Comma,
@@ -60,6 +60,7 @@ fn readings(text: &str) -> (Option<Decimal>, Option<Decimal>) {
     if text.parse::<Ipv4Addr>().is_ok() { (None, None) } else { (Mark::Point.read(text), Mark::Comma.read(text)) }
 }
 
+#[derive(Debug)]
 pub struct Attribute {
     pub name: String,
     pub column: usize,

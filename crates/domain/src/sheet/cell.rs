@@ -3,9 +3,8 @@
 use strum::VariantNames;
 
 use crate::{
-    directory::{Permission, away::Edge},
+    directory::Permission,
     document::{Place, Problem, id},
-    time::Time,
 };
 
 const NOTHING: [&str; 9] = ["", "-", "—", "NULL", "null", "N/A", "n/a", "\\N", "无"];
@@ -98,10 +97,6 @@ impl<'a> Cell<'a> {
                 .suggest(item, Permission::VARIANTS.iter().copied())
         };
         self.items()?.flat_map(str::split_whitespace).map(|item| item.parse().map_err(|_| unknown(item))).collect()
-    }
-
-    pub fn moment(self, edge: Edge) -> Result<Option<Time>, Problem> {
-        self.filled()?.map(|text| edge.read(text).map_err(|cause| self.place.problem(cause))).transpose()
     }
 }
 

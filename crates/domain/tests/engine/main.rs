@@ -4,6 +4,7 @@
 mod action_table;
 mod authority;
 mod budget;
+mod calendars;
 mod limits;
 mod manual;
 mod office;

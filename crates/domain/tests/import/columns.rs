@@ -24,7 +24,7 @@ fn one_clear_number_tells_how_the_rest_of_its_column_is_meant() {
         (&["1.125", "0.5"], "1.125 0.5"),
         (&["0.500", "1234,500"], "0.500 1234.500"),
         (&["20\u{202f}000,5", "1'500.25", "20 000"], "20000.5 1500.25 20000"),
-        (&["1,500.50", "unlimited"], r#"1500.50 "unlimited""#),
+        (&["1,500.50", "unlimited"], r#""1,500.50" "unlimited""#),
         (&["007", "1.2.3", "192.168.100.200", "+8613800000001"], r#""007" "1.2.3" "192.168.100.200" "+8613800000001""#),
     ];
     for (cells, expected) in cases {
@@ -46,11 +46,14 @@ fn a_number_that_its_column_does_not_settle_is_refused() {
 #[test]
 fn text_that_was_meant_as_a_number_stays_text_with_a_warning() {
     assert_eq!(attributes(&["20.000 €"]).as_deref(), Ok(r#""20.000 €""#));
-    let warnings = &read(&[csv("id;attributes.limit\na;5\nb;$500\n")], &[]).expect("it is read")[0].warnings;
-    assert_eq!(warnings, &["`$500` on line 3 is text, so flows cannot compare `limit` with a number"]);
-    let warnings =
-        &read(&[csv("id;attributes.limit;attributes.site\na;NaN;HK\nb;5;SG\n")], &[]).expect("it is read")[0].warnings;
-    assert_eq!(warnings, &["`NaN` on line 2 is text, so flows cannot compare `limit` with a number"]);
+    assert_eq!(
+        warnings(&Directory::default(), "id;attributes.limit\na;5\nb;$500\n"),
+        ["`$500` on line 3 is text, so flows cannot compare `limit` with a number"]
+    );
+    assert_eq!(
+        warnings(&Directory::default(), "id;attributes.limit;attributes.site\na;NaN;HK\nb;5;SG\n"),
+        ["`NaN` on line 2 is text, so flows cannot compare `limit` with a number"]
+    );
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Directory imports: files as people save them, and what an import may not do.
 
+mod attributes;
 mod columns;
 mod exports;
 mod leavers;
 mod sizes;
 mod tables;
 mod workbooks;
+mod zones;
 
 use huiqian_domain::directory::{
     Directory, User,
@@ -40,7 +42,7 @@ fn read(files: &[File], mappings: &[&str]) -> Result<Vec<Source>, Rejected> {
 }
 
 fn import_files(files: &[File], mappings: &[&str], missing: Missing) -> Result<Change, Rejected> {
-    Directory::parse(COMPANY).expect("the company is valid").import(&mut read(files, mappings)?, missing, 0)
+    company().import(&mut read(files, mappings)?, missing, 0)
 }
 
 fn import_all(files: &[(&str, &str)], missing: Missing) -> Result<Change, Rejected> {
@@ -51,7 +53,7 @@ fn import_all(files: &[(&str, &str)], missing: Missing) -> Result<Change, Reject
 /// then `|inactive` and their attributes if they have any.
 fn outcome(file: File, mappings: &[&str]) -> Result<Vec<String>, String> {
     let change = read(&[file], mappings).and_then(|mut read| Directory::default().import(&mut read, Missing::Keep, 0));
-    let Change { users, departments } = change.map_err(|rejected| rejected.to_string())?;
+    let Change { users, departments, .. } = change.map_err(|rejected| rejected.to_string())?;
     let people = users.iter().map(|user| {
         let columns =
             [user.name.as_deref(), user.email.as_deref(), user.manager.as_deref(), user.department.as_deref()];
@@ -71,6 +73,28 @@ fn assert_gives(file: File, mappings: &[&str], expected: &[&str]) {
 fn assert_refused(file: File, mappings: &[&str], expected: &str) {
     let refusal = outcome(file, mappings).expect_err(expected);
     assert!(refusal.contains(expected), "{refusal}");
+}
+
+fn warnings(directory: &Directory, csv: &str) -> Vec<String> {
+    let mut sources = read(&[file("a.csv", csv)], &[]).expect("it is read");
+    directory.import(&mut sources, Missing::Keep, 0).expect("it is imported");
+    sources.remove(0).warnings
+}
+
+/// The directory that these files make of another, or why they are refused.
+fn after(directory: &Directory, files: &[(&str, &str)]) -> Result<Directory, String> {
+    let files: Vec<_> = files.iter().map(|(name, text)| file(name, text)).collect();
+    let change = read(&files, &[]).and_then(|mut read| directory.import(&mut read, Missing::Keep, 0));
+    let Change { users, departments, types } = change.map_err(|rejected| rejected.to_string())?;
+    let mut next = directory.clone();
+    users.iter().for_each(|user| next.put_user(User::clone(user)));
+    departments.into_iter().for_each(|department| next.put_department(department));
+    types.into_iter().for_each(|(name, kind)| next.put_attribute_type(name, kind));
+    Ok(next)
+}
+
+fn company() -> Directory {
+    Directory::parse(COMPANY).expect("the company is valid")
 }
 
 fn import(csv: &str) -> Change {

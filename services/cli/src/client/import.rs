@@ -15,7 +15,8 @@ use futures::stream;
 use http_body::Frame;
 use http_body_util::StreamBody;
 use huiqian_api::{
-    ChangeKind, DirectoryFile, DirectoryFiles, ImportCounts, ImportOptions, ImportReport, Me, Problem, RowChange,
+    ChangeKind, ColumnChange, DirectoryFile, DirectoryFiles, ImportCounts, ImportOptions, ImportReport, Me, Problem,
+    RowChange,
 };
 use huiqian_cases::Source;
 use huiqian_domain::{
@@ -185,12 +186,18 @@ fn describe(report: &ImportReport) -> String {
     let shown = if report.dry_run { usize::MAX } else { CHANGES_SHOWN };
     let tables = [("People", "PERSON", &report.people), ("Departments", "DEPARTMENT", &report.departments)];
     let tables = tables.into_iter().filter(|(_, _, counts)| counts.rows > 0);
-    let text: String = tables.map(|(plural, title, counts)| section(plural, title, counts, shown)).collect();
+    let sections = tables.map(|(plural, title, counts)| section(plural, title, counts, shown));
+    let text: String = sections.chain(report.attribute_types.iter().map(new_type)).collect();
     match (text.is_empty(), report.dry_run) {
-        (true, _) => line("The files have no rows."),
+        (true, _) => line("The files have no rows, and change no type."),
         (false, true) => text + &line("This was a dry run: nothing was changed."),
         (false, false) => text,
     }
+}
+
+fn new_type(ColumnChange { name, from, to }: &ColumnChange) -> String {
+    let before = if from.is_empty() { String::new() } else { format!(", in place of {from}") };
+    line(format!("{name} gets the type {to}{before}."))
 }
 
 fn section(plural: &str, title: &str, counts: &ImportCounts, shown: usize) -> String {

@@ -83,8 +83,8 @@ impl<'a> Columns<'a> {
                     // An address that serves as the ID is still the address.
                     keeps_meaning &= *field == Field::Id;
                 }
-                Target::Attribute(name) if self.table == Table::People => self.add_attribute(name, index)?,
-                Target::Field(..) | Target::Attribute(_) => {}
+                Target::Attribute(name) => self.add_attribute(name, index)?,
+                Target::Field(..) => {}
                 Target::Ignore => {
                     self.ignored.insert(index);
                     keeps_meaning = false;
@@ -94,7 +94,7 @@ impl<'a> Columns<'a> {
         if !keeps_meaning {
             return Ok(());
         }
-        if let Some(name) = attribute(self.title(index)).filter(|_| self.table == Table::People) {
+        if let Some(name) = attribute(self.title(index)) {
             return self.add_attribute(&name, index);
         }
         for (field, rank) in self.table.meanings(&title) {
@@ -233,7 +233,6 @@ impl<'a> Columns<'a> {
         if !lost.is_empty() {
             warnings.push(format!("these columns were not stored: {}", lost.join(", ")));
         }
-        warnings.extend(self.attributes.iter().filter_map(|attribute| attribute.warning(self.body)));
         warnings
     }
 }

@@ -88,6 +88,10 @@ impl<'a> Header<'a> {
     fn with_plain_id(&self) -> Result<Table, Problem> {
         let has_own_name = self.has(Table::People, Field::Name);
         let is_organisation = self.has_tree() || (self.has_department_name() && !has_own_name);
+        if !self.is_personal() && self.has_attributes() && !self.has(Table::Departments, Field::Parent) {
+            // Both have attributes, and people may be listed with their department's head or name.
+            return if self.has_tree() { Err(self.unclear()) } else { Ok(Table::People) };
+        }
         if !self.is_personal() {
             return Ok(if is_organisation { Table::Departments } else { Table::People });
         }
@@ -100,7 +104,10 @@ impl<'a> Header<'a> {
     /// A title that we do not know may be that of people's IDs, above all if it comes before the department's.
     fn is_of_departments(&self, id: usize) -> bool {
         let is_unknown = |title: &Title| Table::Departments.field(title).is_none() && !COUNTERS.contains(&&*title.bare);
-        let is_harmless = |column: usize| id < column && (self.has_tree() || self.has_department_name());
+        let is_harmless = |column: usize| {
+            id < column
+                && (self.has_tree() || self.has_department_name() || attribute(self.line.cell(column).text).is_some())
+        };
         !self.is_personal() && self.titles.iter().all(|(column, title)| !is_unknown(title) || is_harmless(*column))
     }
 
@@ -110,10 +117,13 @@ impl<'a> Header<'a> {
             let field = Table::People.field(title).filter(|_| Table::Departments.field(title).is_none());
             field.is_some_and(|field| field != Field::Alias && !Field::STATUSES.contains(&field))
         };
-        let is_mapped_so = |target: &&Target| matches!(target, Target::Field(Table::People, _) | Target::Attribute(_));
-        self.titles.iter().any(|(_, title)| only_people_have(title))
-            || self.line.cells().any(|cell| attribute(cell.text).is_some())
-            || self.mapped.iter().any(is_mapped_so)
+        let is_mapped_so = |target: &&Target| matches!(target, Target::Field(Table::People, _));
+        self.titles.iter().any(|(_, title)| only_people_have(title)) || self.mapped.iter().any(is_mapped_so)
+    }
+
+    fn has_attributes(&self) -> bool {
+        self.line.cells().any(|cell| attribute(cell.text).is_some())
+            || self.mapped.iter().any(|target| matches!(target, Target::Attribute(_)))
     }
 
     fn has_tree(&self) -> bool {

@@ -17,6 +17,7 @@ use self::{
     titles::{Table, Title},
 };
 use super::{
+    attributes::{AttributeColumn, Owner},
     file::{PROBLEMS, none_of},
     room::Room,
     source::Source,
@@ -111,7 +112,8 @@ fn read_table(
     room: &mut Room,
 ) -> Result<Table, Problems> {
     let table = Header::new(header, mappings).table()?;
-    let columns = &Columns::choose(table, header, body, mappings)?;
+    let chosen = Columns::choose(table, header, body, mappings)?;
+    let columns = &chosen;
     match table {
         Table::People => {
             let users = read_rows(columns, body, Row::user, |row| room.take_user(row))?;
@@ -128,6 +130,14 @@ fn read_table(
         }
     }
     source.warnings.extend(columns.warnings());
+    let owner = match table {
+        Table::People => Owner::Person,
+        Table::Departments => Owner::Department,
+    };
+    for reader in chosen.attributes {
+        let name = owner.attribute(&reader.name);
+        source.attribute_columns.insert(name, AttributeColumn { warning: reader.warning(body), reader });
+    }
     let is_used = |mapping: &&Mapping| header.cells().any(|cell| mapping.is_for(&Title::new(cell.text)));
     source.mapped.extend(mappings.iter().filter(is_used).cloned());
     Ok(table)

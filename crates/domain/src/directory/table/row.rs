@@ -1,21 +1,27 @@
 //! One line of a table as a person or a department, once the columns are chosen.
 
+use jiff::tz::TimeZone;
+use serde_json::Value;
+
 use super::{
     columns::Columns,
     status,
     titles::{Field, key},
 };
 use crate::{
+    calendar,
     directory::{
-        Away,
-        away::Edge,
+        away::{When, WrittenAway},
         file::{Column, DepartmentRow, UserRow},
         references::Alias,
     },
     document::Problem,
     fields::{Fields, Object},
     ids::UserId,
-    sheet::{cell::Cell, line::Line},
+    sheet::{
+        cell::{Cell, Kind},
+        line::Line,
+    },
 };
 
 const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "小计"];
@@ -29,8 +35,6 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn user(self) -> Result<UserRow, Problem> {
         self.check_class()?;
-        let attributes = self.columns.attributes.iter();
-        let attributes = attributes.map(|it| Ok((it.name.clone(), it.value(self.line.cell(it.column))?)));
         Ok(UserRow {
             id: self.person()?,
             name: self.name()?,
@@ -38,12 +42,12 @@ impl<'a> Row<'a> {
             locale: self.column(Field::Locale, Cell::words)?,
             manager: self.column(Field::Manager, Cell::reference)?,
             department: self.column(Field::Department, Cell::reference)?,
+            calendar: self.column(Field::Calendar, Cell::id)?,
+            time_zone: self.column(Field::TimeZone, time_zone)?,
             roles: self.column(Field::Roles, Cell::ids)?,
             permissions: self.column(Field::Permissions, Cell::permissions)?,
             active: self.active()?,
-            attributes: (!self.columns.attributes.is_empty())
-                .then(|| attributes.collect::<Result<Object, Problem>>().map(Fields::from))
-                .transpose()?,
+            attributes: self.attributes()?,
             away: self.column(Field::AwayTo, |stand_in| self.away(stand_in))?,
         })
     }
@@ -54,6 +58,9 @@ impl<'a> Row<'a> {
             name: self.column(Field::Name, Cell::words)?,
             head: self.column(Field::Head, Cell::reference)?,
             parent: self.column(Field::Parent, Cell::reference)?,
+            calendar: self.column(Field::Calendar, Cell::id)?,
+            time_zone: self.column(Field::TimeZone, time_zone)?,
+            attributes: self.attributes()?,
         })
     }
 
@@ -128,12 +135,21 @@ impl<'a> Row<'a> {
         Ok(active)
     }
 
-    fn away(self, stand_in: Cell<'a>) -> Result<Option<Away>, Problem> {
-        let from = self.optional(Field::AwayFrom, |cell| cell.moment(Edge::Start))?;
-        let until = self.optional(Field::AwayUntil, |cell| cell.moment(Edge::End))?;
+    fn attributes(self) -> Result<Option<Fields>, Problem> {
+        if self.columns.attributes.is_empty() {
+            return Ok(None);
+        }
+        let cells =
+            self.columns.attributes.iter().map(|it| Ok((it.name.clone(), as_written(self.line.cell(it.column))?)));
+        Ok(Some(cells.collect::<Result<Object, Problem>>()?.into()))
+    }
+
+    fn away(self, stand_in: Cell<'a>) -> Result<Option<WrittenAway>, Problem> {
+        let from = self.optional(Field::AwayFrom, when)?;
+        let until = self.optional(Field::AwayUntil, when)?;
         match stand_in.reference()? {
             None if from.or(until).is_some() => Err(stand_in.place.problem("the absence has dates but no stand-in")),
-            to => Ok(to.map(|to| Away { to, from, until, grant: None })),
+            to => Ok(to.map(|to| WrittenAway { to, from, until })),
         }
     }
 
@@ -154,4 +170,23 @@ impl<'a> Row<'a> {
     ) -> Result<Option<T>, Problem> {
         self.cell(field).map_or(Ok(None), read)
     }
+}
+
+/// Whether `1001` is a number depends on its attribute's type, which only the directory knows.
+fn as_written(cell: Cell<'_>) -> Result<Value, Problem> {
+    let Some(text) = cell.filled()? else { return Ok(Value::Null) };
+    Ok(text.parse().ok().filter(|_| cell.kind == Kind::Number).map_or_else(|| text.into(), Value::Number))
+}
+
+fn when(cell: Cell<'_>) -> Result<Option<When>, Problem> {
+    cell.filled()?.map(|text| text.parse().map_err(|cause: String| cell.place.problem(cause))).transpose()
+}
+
+fn time_zone(cell: Cell<'_>) -> Result<Option<TimeZone>, Problem> {
+    // Some exports have the names that Windows uses.
+    let or_ignore = |problem: Problem| match problem.help {
+        Some(_) => problem,
+        None => problem.help("write it so, or leave the column out with `--column ignore=TITLE`"),
+    };
+    cell.filled()?.map(|name| calendar::zone(cell.place, name).map_err(or_ignore)).transpose()
 }

@@ -22,6 +22,8 @@ pub enum Field {
     Locale,
     Manager,
     Department,
+    Calendar,
+    TimeZone,
     Roles,
     Permissions,
     /// Yes means active.
@@ -114,8 +116,12 @@ const PEOPLE: Titles = &[
     (Field::AwayFrom, "awayfrom 代理开始 代理开始日期"),
     (Field::AwayUntil, "awayuntil 代理结束 代理结束日期"),
     (Field::Alias, "distinguishedname dn phonenumber 联系手机 手机号"),
+    (Field::Calendar, CALENDAR),
+    (Field::TimeZone, TIME_ZONE),
 ];
 
+const CALENDAR: &str = "calendar workcalendar holidaycalendar 日历 工作日历";
+const TIME_ZONE: &str = "timezone 时区";
 const DEPARTMENT_ID: &str =
     "departmentid departmentcode departmentno deptid deptcode deptno 部门id 部门编号 部门编码 部门代码";
 
@@ -129,6 +135,8 @@ const DEPARTMENTS: Titles = &[
     (Field::Head, "head departmenthead headofdepartment 负责人 部门负责人"),
     (Field::Parent, "parentid parentcode parentdepartmentid parentdepartmentcode 上级部门id 上级部门编号 上级部门编码"),
     (Field::Parent, "parent parentdepartment 上级部门 父部门"),
+    (Field::Calendar, CALENDAR),
+    (Field::TimeZone, TIME_ZONE),
 ];
 
 /// Text without its letter case, spaces or punctuation.

@@ -64,7 +64,7 @@ pub fn escalate(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     let manager =
         manager.ok_or_else(|| Code::NoManager.because(format!("No manager above `{below}` may have this task.")))?;
     if task.thawed_status().is_dispatched() {
-        clock::start(turn, task.id);
+        clock::start_for(turn, task.id, &manager.id);
     }
     hand_over(turn, manager.id.clone(), Origin::Escalated);
     Ok(())

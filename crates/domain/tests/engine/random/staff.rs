@@ -24,7 +24,7 @@ impl Staff {
         let mut staff = Self { today, ever_in_finance: ["bob", "cai", "dev"].into() };
         for (id, head, parent) in [("hq", "max", None), ("sales", "dev", Some("hq")), ("plant", "ivy", Some("hq"))] {
             let (head, parent) = (Some(head.into()), parent.map(Into::into));
-            staff.today.put_department(Department { id: id.into(), name: None, head, parent });
+            staff.today.put_department(Department { head, parent, ..Department::new(id.into()) });
         }
         for (id, department) in STAFF.into_iter().zip(["hq", "sales", "hq", "sales", "plant", "plant", "sales"]) {
             staff.change(id, |user| user.department = Some(department.into()));
