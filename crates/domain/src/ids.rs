@@ -98,6 +98,13 @@ impl Version {
     pub const MAX: Self = Self(i32::MAX);
 }
 
+impl FlowKey {
+    /// A request's number as people quote it, such as `expense-1042`.
+    pub fn numbered(&self, number: i64) -> String {
+        format!("{self}-{number}")
+    }
+}
+
 impl StepId {
     /// The reserved target that sends an instance back to whoever submitted it.
     pub const INITIATOR: Self = Self(CompactString::const_new("initiator"));

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use huiqian_domain::{
     catalog::Catalog,
-    directory::User,
+    directory::{Directory, User},
     document::inert,
     event::TaskType,
     fields::Fields,
@@ -40,7 +40,11 @@ pub struct Message<'a> {
     pub sequence: i64,
     pub at: Timestamp,
     pub flow: &'a str,
+    /// Such as `expense-1042`.
+    pub number: Option<String>,
     pub title: String,
+    /// Whether it is the request's expiry that rejected it, or ended the task.
+    pub expired: bool,
     pub initiator: Person<'a>,
     pub recipients: Vec<Person<'a>>,
     pub step: Option<&'a str>,
@@ -151,9 +155,8 @@ impl Composer {
         if let Ok(mut path) = link.path_segments_mut() {
             path.pop_if_empty().extend(["instances", &notice.instance_id]);
         }
-        let local = |time: Time| {
-            time.timestamp().to_zoned_datetime(self.time_zone.clone()).strftime("%F %R UTC%:z").to_string()
-        };
+        let zone = shared_zone(&catalog.directory, recipients).unwrap_or(&self.time_zone);
+        let local = |time: Time| time.timestamp().to_zoned_datetime(zone.clone()).strftime("%F %R UTC%:z").to_string();
         let summary = (catalog.flow(&notice.flow, notice.flow_version).zip(form))
             .map(|(flow, form)| SummaryLine::all(flow, form, &catalog.directory, local));
         let mut message = Message {
@@ -163,7 +166,9 @@ impl Composer {
             sequence: notice.sequence,
             at: notice.at.timestamp(),
             flow: &notice.flow,
+            number: notice.number.map(|number| notice.flow.numbered(number)),
             title: one_line(&notice.title),
+            expired: notice.expired,
             initiator: Person::new(&notice.initiator, catalog.directory.user(&notice.initiator)),
             recipients: recipients.iter().map(|user| Person::new(&user.id, Some(user))).collect(),
             step: notice.step.as_deref(),
@@ -186,6 +191,12 @@ impl Composer {
         (message.subject, message.body) = (subject.trim().to_owned(), body.trim().to_owned());
         Ok(message)
     }
+}
+
+/// A bot's message is for several people, who may be in different zones.
+fn shared_zone<'a>(directory: &'a Directory, recipients: &[&'a User]) -> Option<&'a TimeZone> {
+    let mut zones = recipients.iter().map(|user| directory.time_zone_of(user));
+    zones.next()?.filter(|first| zones.all(|zone| zone == Some(first)))
 }
 
 fn step_name<'a>(notice: &Notice, catalog: &'a Catalog) -> Option<&'a str> {

@@ -1,6 +1,7 @@
 //! Who is told of an event, and why.
 
 use huiqian_domain::{
+    command::Action,
     event::{Event, EventType, Status, TaskType},
     ids::{FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, UserId},
     stored::{Kind, Stored},
@@ -76,6 +77,11 @@ pub struct Notice {
     pub form_revision: Option<Revision>,
     #[n(12)]
     pub due_at: Option<Time>,
+    #[n(13)]
+    pub number: Option<i64>,
+    #[n(14)]
+    #[cbor(default)]
+    pub expired: bool,
 }
 
 impl Stored for Notice {
@@ -98,6 +104,8 @@ impl Notice {
             task_type: event.task_type,
             form_revision: event.form_revision,
             due_at: event.due_at,
+            number: event.number,
+            expired: event.action == Action::Expire,
         }
     }
 
@@ -117,6 +125,8 @@ impl Notice {
             task_type: Some(TaskType::Approval),
             form_revision: Some(Revision(1)),
             due_at: Some(Time::default()),
+            number: Some(1),
+            expired: true,
         }
     }
 }

@@ -2,8 +2,10 @@ use std::collections::{HashMap, HashSet};
 
 use huiqian_domain::{
     command::{Action, Command},
-    event::Event,
-    ids::TenantId,
+    directory::User,
+    event::{Event, EventType, Status},
+    ids::{TenantId, UserId},
+    time,
 };
 use huiqian_messaging::{Outgoing, Topic};
 use huiqian_tests::{
@@ -31,7 +33,7 @@ async fn pythons_library_verifies_a_webhook_which_has_no_form_data() {
     let request = bridge.next().await;
     let data = json!({
         "reason": "assigned", "tenant": "default", "instanceId": "2027/七 #1", "sequence": 1,
-        "at": "2027-01-04T09:00:00Z", "flow": "expense", "title": "Taxi",
+        "at": "2027-01-04T09:00:00Z", "flow": "expense", "number": null, "title": "Taxi", "expired": false,
         "initiator": {"id": "alice", "name": "Alice", "email": "alice@example.com"},
         "recipients": [{"id": "mei", "name": "李梅", "email": "mei@example.com"}],
         "step": "manager", "stepName": "manager", "taskId": 1, "taskType": "APPROVAL", "formRevision": 1,
@@ -137,7 +139,33 @@ async fn a_message_shows_a_summary_only_where_its_flow_opts_in() {
         let submit = Command::new("submit".into(), opts_in.to_string().into(), Action::Submit, "alice".into());
         let form = json!({"salary": 9000, "payee": "mei", "note": "one\nline"}).to_string();
         office.send(&[Command { flow: Some("pay".into()), form: Some(form), ..submit }]).await;
-        let body = format!("For: Bob\nSubmitted by: Alice\n{lines}Step: a (task 1)");
-        assert_eq!(bridge.next().await.json()["data"]["body"], body);
+        let data = bridge.next().await.json()["data"].take();
+        let number = data["number"].as_str().unwrap();
+        assert_eq!(data["body"], format!("For: Bob\nSubmitted by: Alice\nNumber: {number}\n{lines}Step: a (task 1)"));
     }
+}
+
+#[tokio::test]
+async fn a_deadline_is_in_its_readers_zone_and_an_expiry_is_called_one() {
+    let (office, mut bridge) = (office().await, Receiver::start().await);
+    let kenji = User { time_zone: time::zone("Asia/Tokyo"), ..person("kenji", "Kenji") };
+    office.import(&TenantId::DEFAULT, &directory([kenji])).await;
+    let _notifier = serve(&office, &webhook("bridge", &bridge), &["--time-zone", "Asia/Shanghai"]).await;
+
+    let task = assigned("claim", "kenji");
+    announce(&office, &[Event { due_at: Some(task.at), number: Some(1042), ..task }]).await;
+    let body = "For: Kenji\nSubmitted by: Alice\nNumber: expense-1042\nStep: manager (task 1)\nDue: 2027-01-04 18:00 UTC+09:00";
+    assert_eq!(bridge.next().await.json()["data"]["body"], body);
+
+    let expiry = Event {
+        kind: EventType::InstanceStatusChanged,
+        action: Action::Expire,
+        actor: UserId::TIMER,
+        to_status: Some(Status::Rejected),
+        ..assigned("late", "bob")
+    };
+    announce(&office, &[expiry]).await;
+    let told = bridge.next().await.json();
+    assert_eq!(told["type"], "approval.rejected");
+    assert_eq!(told["data"]["subject"], "Expired without a decision: Taxi");
 }

@@ -209,7 +209,7 @@ impl Instance {
 
     /// For people to quote, such as `expense-1042`.
     pub fn short_number(&self) -> Option<String> {
-        self.number.map(|number| format!("{}-{number}", self.flow))
+        self.number.map(|number| self.flow.numbered(number))
     }
 
     /// Everything but the form.
