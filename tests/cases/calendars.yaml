@@ -1,13 +1,6 @@
 # The clock starts on Monday 2027-01-04 at 09:00 UTC.
 directory: company.yaml
 cases:
-  - name: Friday ends at noon
-    calendar: {calendar: c, time_zone: UTC, hours: {mon: 09:00-17:00, tue: 09:00-17:00, wed: 09:00-17:00, thu: 09:00-17:00, fri: 09:00-12:00}}
-    flow: {flow: t, calendar: c, steps: [approve: {id: a, by: [ann], due: 4h}]}
-    script:
-      - {wait: 97h}
-      - {by: ivy, do: SUBMIT, then: {due: {ann: 2027-01-11T11:00:00Z}}}
-
   - name: a night shift is worked into a holiday, and not out of it
     calendar: {calendar: c, time_zone: UTC, hours: 22:00-06:00, holidays: [2027-01-05]}
     flow: {flow: t, calendar: c, steps: [approve: {id: a, by: [ann], due: 1d1h}]}

@@ -123,3 +123,10 @@ cases:
       form: {leaves: {type: datetime, required: true}}
       steps: [approve: {id: a, by: [ann], due: {at: "form.leaves.sub(1, 'day')"}}]
     script: [{by: ivy, do: SUBMIT, form: {leaves: "2027-01-20T08:00:00Z"}, then: {due: {ann: 2027-01-19T08:00:00Z}}}]
+
+  - name: Friday ends at noon
+    calendar: {calendar: c, time_zone: UTC, hours: {mon: "09:00-17:00", tue: "09:00-17:00", wed: "09:00-17:00", thu: "09:00-17:00", fri: "09:00-12:00"}}
+    flow: {flow: t, calendar: c, steps: [approve: {id: a, by: [ann], due: 4h}]}
+    script:
+      - {wait: 97h} # Friday 10:00
+      - {by: ivy, do: SUBMIT, then: {due: {ann: 2027-01-11T11:00:00Z}}}

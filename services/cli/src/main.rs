@@ -4,6 +4,7 @@ mod client;
 mod completions;
 mod dev;
 mod flow;
+mod holidays;
 mod operations;
 mod serve;
 mod setup;

@@ -60,6 +60,7 @@ impl ClientCommand {
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),
             Self::Calendar(CalendarCommand::Publish(files)) => files.common.end(files.publish_calendars().await),
+            Self::Calendar(CalendarCommand::Holidays(holidays)) => holidays.run(),
             Self::Table(command) => command.run().await,
         }
     }

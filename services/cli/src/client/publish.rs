@@ -18,6 +18,7 @@ use super::{
     api::Api,
     output::{line, note},
 };
+use crate::holidays::Holidays;
 
 /// Publish flow files. Each that has changed becomes its flow's next version
 #[derive(clap::Args)]
@@ -28,12 +29,13 @@ pub struct PublishFlows {
     files: Files,
 }
 
-/// Publish calendars of working time
+/// Publish calendars of working time, and read holidays for them
 #[derive(clap::Subcommand)]
 pub enum CalendarCommand {
     /// Add or replace calendars. Deadlines that are already set stay as they are
     #[command(after_help = "Example:\n  huiqian calendar publish calendars/cn.yaml")]
     Publish(Files),
+    Holidays(Holidays),
 }
 
 #[derive(clap::Args)]
