@@ -1,5 +1,6 @@
 //! The benchmarks. `tests/bench/run` builds this and starts the servers that it needs.
 
+mod browser;
 mod codec;
 mod compare;
 mod drain;
@@ -12,6 +13,7 @@ mod mixed;
 mod neighbours;
 mod notifier;
 mod pages;
+mod policy;
 mod pools;
 mod rate;
 mod reads;
@@ -69,6 +71,8 @@ enum Benchmark {
     Hot,
     /// The engine alone, on steps of a hundred and of a thousand seats
     Seats,
+    /// A lookup table of 100,000 rows and an order with 200 groups, and a tenth of each
+    Policy,
     /// The rate with the notifier and the reminder running, and processor time when idle
     Services,
     /// The standard workload through the gateway
@@ -97,6 +101,7 @@ impl Benchmark {
             Self::Mixed => mixed::run(quick).await,
             Self::Hot => variety::hot().await,
             Self::Seats => seats::run(),
+            Self::Policy => policy::run().await,
             Self::Services => variety::services(quick).await,
             Self::Http => http::run(quick).await,
             Self::Notifier => notifier::run(quick).await,

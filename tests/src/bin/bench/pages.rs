@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use axum::body::Bytes;
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use huiqian_domain::{
     command::{Action, Command},
     directory::Directory,
@@ -15,7 +14,10 @@ use huiqian_tests::{deployment::Deployment, gateway::Gateway, wait};
 use reqwest::Method;
 use sha2::{Digest, Sha256};
 
-use crate::figures::{Figures, percentile};
+use crate::{
+    browser::Browser,
+    figures::{Figures, percentile},
+};
 
 const SAMPLES: usize = 20;
 const STEPS: usize = limits::FLOW_STEPS;
@@ -29,15 +31,10 @@ pub async fn run(deployment: &Deployment, gateway: &Gateway, busy: &str, figures
     let tenant = TenantId::DEFAULT;
     deployment.import(&tenant, &Directory::parse("users: [{id: admin, permissions: ['approval:admin']}]")?).await;
     halfway_through_the_longest_flow(deployment).await;
-    let mut db = deployment.pool.acquire().await?;
-    for person in [ADMIN, MANAGER, APPROVER, busy] {
-        // Each person's cookie is their ID.
-        let digest = URL_SAFE_NO_PAD.encode(Sha256::digest(person));
-        huiqian_store::sessions::open(&mut db, &digest, &tenant, &person.into(), 600).await?;
-    }
+    let browser = Browser::sign_in(deployment, gateway, &[ADMIN, MANAGER, APPROVER, busy]).await?;
     // One that the processor wrote, because the copies have no history to show.
     let finished = "select id from instance where number > 0 and flow = 'expense' order by number limit 1";
-    let finished: String = sqlx::query_scalar(finished).fetch_one(&mut *db).await?;
+    let finished: String = sqlx::query_scalar(finished).fetch_one(&deployment.pool).await?;
     let pages = [
         ("inbox_of_10000", busy, "/".to_owned()),
         ("done", MANAGER, "/?box=done".into()),
@@ -54,22 +51,16 @@ pub async fn run(deployment: &Deployment, gateway: &Gateway, busy: &str, figures
         ("new_request_of_500_steps", busy, format!("/new/long?draft={DRAFT}")),
         ("editor_of_500_steps", ADMIN, "/admin/editor?flow=long".into()),
     ];
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
-    let client = client.build()?;
     let mut time = async |name: &str, method: Method, person: &str, path: &str, body: Bytes| {
         let mut times = Vec::new();
         for _ in 0..SAMPLES {
             let started = Instant::now();
-            let request = client.request(method.clone(), format!("{}{path}", gateway.url)).body(body.clone());
-            let request = request.header("cookie", format!("huiqian-session={person}")).header("origin", &gateway.url);
-            let response = request.send().await?;
-            ensure!(response.status().is_success(), "{path} answered {}", response.status());
-            response.bytes().await?;
+            browser.ask(method.clone(), person, path, body.clone()).await?;
             times.push(started.elapsed().as_secs_f64() * 1e3);
         }
         figures.record(format!("page_{name}_p50_ms"), percentile(&mut times, 0.5));
         figures.record(format!("page_{name}_p95_ms"), percentile(&mut times, 0.95));
-        Ok(())
+        anyhow::Ok(())
     };
     for (name, person, path) in pages {
         time(name, Method::GET, person, &path, Bytes::new()).await?;
