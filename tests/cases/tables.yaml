@@ -29,6 +29,93 @@ cases:
       - {by: ann, do: APPROVE, form: {note: Taxi}, then: {form: {usd: 110}, open: [bob]}}
       - {by: bob, do: APPROVE, form: {amount: 90}, then: {form: {usd: 180}, open: [ann]}}
 
+  - name: a group's edit leaves the other rows at their old rate, and their approvals standing
+    flow: &lines
+      flow: t
+      tables: *rates
+      form:
+        lines:
+          type: table
+          required: true
+          columns:
+            dept: {type: department, required: true}
+            amount: {type: decimal, required: true}
+            currency: {type: text, default: EUR, one_of: {table: rates}}
+            usd: {type: decimal, computed: "row.amount * tables.rates[row.currency].usd"}
+      steps:
+        - approve: {id: heads, per: lines.dept, by: [{department_head: 1, of: group}], editable: [lines]}
+        - approve: {id: books, by: [cai], editable: [lines]}
+    script:
+      - &submit {by: ivy, do: SUBMIT, form: {lines: [{dept: east, amount: 100}, {dept: west, amount: 100, currency: CNY}]}}
+      - {by: mei, do: APPROVE}
+      - {tables: {rates: [{currency: EUR, usd: 2}, {currency: CNY, usd: 0.5}]}}
+      - by: sam
+        do: APPROVE
+        form: {lines: [{dept: east, amount: 90}]}
+        then:
+          open: [cai]
+          form: {lines: [{dept: east, amount: 90, currency: EUR, usd: 180}, {dept: west, amount: 100, currency: CNY, usd: 14}]}
+
+  - name: a row that is left alone is not judged again, wherever it stands, but a copy of it is
+    flow: *lines
+    script:
+      - *submit
+      - {by: mei, do: APPROVE}
+      - {by: sam, do: APPROVE}
+      - {tables: {rates: [{currency: EUR, usd: 2}]}}
+      - by: cai
+        do: EXECUTE
+        form: {lines: [{dept: east, amount: 100}, &west {dept: west, amount: 100.0, currency: CNY}, *west]}
+        refused: INVALID_FORM
+      - {by: cai, do: EXECUTE, form: {lines: [{dept: east, amount: 100, usd: 1}, *west]}, refused: INVALID_FORM}
+      - {by: cai, do: EXECUTE, form: {lines: [*west, {dept: east, amount: 100}]}, then: {open: [cai]}}
+      - {by: cai, do: APPROVE, form: {lines: [*west, {dept: east, amount: 90}]}, then: {open: [sam]}}
+
+  - name: resubmitting works every row out again
+    flow: *lines
+    script:
+      - {by: ivy, do: SUBMIT, form: {lines: [{dept: east, amount: 100}]}}
+      - {by: sam, do: RETURN}
+      - {tables: {rates: [{currency: EUR, usd: 2}]}}
+      - {by: ivy, do: RESUBMIT, then: {form: {lines: [{dept: east, amount: 100, currency: EUR, usd: 200}]}}}
+
+  - name: a cell follows another that follows a field
+    flow:
+      flow: t
+      tables: *rates
+      form:
+        currency: {type: text, required: true}
+        lines:
+          type: table
+          required: true
+          columns:
+            amount: {type: decimal, required: true}
+            rate: {type: decimal, computed: "tables.rates[form.currency].usd"}
+            usd: {type: decimal, computed: row.amount * row.rate, max: 1000}
+      steps: [approve: {id: a, by: [ann], editable: [currency]}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {currency: CNY, lines: [{amount: 100}]}}
+      - {by: ann, do: EXECUTE, form: {currency: EUR}, then: {form: {lines: [{amount: 100, rate: 1.1, usd: 110}]}}}
+      - {tables: {rates: [{currency: CNY, usd: 20}]}}
+      - {by: ann, do: EXECUTE, form: {currency: CNY}, refused: INVALID_FORM}
+
+  - name: a condition that an edit does not touch neither refuses it nor fills anything in
+    flow:
+      flow: t
+      tables: *rates
+      form:
+        currency: {type: text, required: true}
+        hedge: {type: text, default: none, show_when: "tables.rates[form.currency].usd > 1"}
+        reason: {type: text, required_when: "tables.rates[form.currency].usd > 1"}
+        note: {type: text}
+      steps: [approve: {id: a, by: [ann], editable: [note]}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {currency: CNY}}
+      - {tables: {rates: [{currency: CNY, usd: 2}]}}
+      - {by: ann, do: EXECUTE, form: {note: Taxi}, then: {form: {hedge: null}}}
+      - {tables: {rates: [{currency: EUR, usd: 2}]}}
+      - {by: ann, do: APPROVE, form: {note: Train}, then: {status: APPROVED}}
+
   - name: a case's own table takes the place of the file's
     tables: {rates: [{currency: EUR, usd: 3}]}
     script: [{by: ivy, do: SUBMIT, form: {amount: 100, currency: EUR}, then: {form: {usd: 300}}}]

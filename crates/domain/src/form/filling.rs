@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{
     Edit, Fault, Field, FieldType, Flaw, Form, Invalid, Preset,
+    changes::{Changes, Extent, Spot, Within},
     faults::{Faults, Path},
     is_blank, present, same, value, within_limit,
 };
@@ -23,14 +24,6 @@ use crate::{
 pub struct Given {
     pub values: Object,
     faults: Faults,
-}
-
-/// Which rules a form is held to.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
-    Whole,
-    /// Those that read a field which changes.
-    Changes,
 }
 
 /// A form with its rules applied, whether or not it is right. Pages show this as people type.
@@ -60,24 +53,20 @@ impl Given {
     /// Puts the values in the place of the `current` ones, and applies the flow's rules.
     pub fn fill(self, inputs: Inputs<'_>, current: &Fields, extent: Extent) -> Result<Filled, Invalid> {
         let (form, Self { values: mut given, faults }) = (&inputs.flow.form, self);
-        let differs =
-            |name: &str, value: Option<&Value>| !same(current.get(name).unwrap_or_default(), value.unwrap_or_default());
-        given.retain(|name, value| differs(name, Some(value)));
-        let has_rules = !form.ruled.is_empty() || !inputs.flow.checks.is_empty();
-        let sent = given.keys().filter(|_| has_rules).cloned().collect::<HashSet<_>>();
+        let changes = Changes::find(form, &mut given, current, extent);
         let mut changed: Vec<_> = given.keys().cloned().collect();
         let mut values = current.to_object();
         values.append(&mut given);
 
-        let mut pass = Pass::new(inputs, extent, sent, faults);
+        let mut pass = Pass::new(inputs, changes, faults);
         for (name, field) in form.ruled() {
             let mut value = values.remove(name).unwrap_or_default();
             pass.settle(Spot::of_field(&values, name), field, &mut value)?;
+            let has_changed = !same(current.get(name).unwrap_or_default(), &value);
+            pass.changes.note_field(name, has_changed);
             changed.retain(|other| other != name);
-            pass.changed.remove(name);
-            if differs(name, Some(&value)) {
+            if has_changed {
                 changed.push(name.into());
-                pass.changed.insert(name.into());
             }
             values.insert(name.into(), value);
         }
@@ -104,28 +93,6 @@ impl Filled {
     }
 }
 
-/// A field or a cell, with what its expressions can read.
-#[derive(Clone, Copy)]
-struct Spot<'s> {
-    form: &'s Object,
-    /// The row that it is in, or else the form.
-    row: &'s Object,
-    row_path: &'s Path<'s>,
-    name: &'s str,
-    /// The field that it is, or is in.
-    top: &'s str,
-}
-
-impl<'s> Spot<'s> {
-    fn of_field(form: &'s Object, name: &'s str) -> Self {
-        Self { form, row: form, row_path: &Path::Root, name, top: name }
-    }
-
-    fn path(self) -> Path<'s> {
-        Path::Key(self.row_path, self.name)
-    }
-}
-
 /// Why an expression gave nothing.
 enum NoValue {
     /// It reads a value that has a fault of its own.
@@ -136,10 +103,7 @@ enum NoValue {
 
 struct Pass<'a> {
     inputs: Inputs<'a>,
-    extent: Extent,
-    /// The fields for which another value was sent, and those that have come out otherwise so far.
-    sent: HashSet<String>,
-    changed: HashSet<String>,
+    changes: Changes,
     faults: Faults,
     /// The paths that could not be worked out because of a fault elsewhere, and the fields that they are in.
     moot: HashSet<String>,
@@ -148,9 +112,9 @@ struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(inputs: Inputs<'a>, extent: Extent, sent: HashSet<String>, faults: Faults) -> Self {
+    fn new(inputs: Inputs<'a>, changes: Changes, faults: Faults) -> Self {
         let (moot, not_shown, required) = Default::default();
-        Self { inputs, extent, changed: sent.clone(), sent, faults, moot, not_shown, required }
+        Self { inputs, changes, faults, moot, not_shown, required }
     }
 
     /// Gives a field or cell the value that its rules leave it with.
@@ -159,7 +123,7 @@ impl<'a> Pass<'a> {
         let is_shown = match rules.show_when.as_deref() {
             None => true,
             // Its condition may read a table that has changed since, and that must not drop a value.
-            Some(condition) if !is_blank(Some(value)) && !self.touches(at, condition) => true,
+            Some(condition) if !is_blank(Some(value)) && !self.changes.touch(at, condition) => true,
             Some(condition) => self.holds(at, condition)?,
         };
         if !is_shown {
@@ -168,23 +132,25 @@ impl<'a> Pass<'a> {
             *value = Value::Null;
             return Ok(());
         }
-        let is_due = |pass: &Self, formula| {
-            let has_appeared = rules.show_when.as_deref().is_some_and(|condition| pass.touches(at, condition));
-            pass.touches(at, formula) || (value.is_null() && has_appeared)
-        };
+        let has_appeared = rules.show_when.as_deref().is_some_and(|condition| self.changes.touch(at, condition));
+        let is_due = |formula| self.changes.touch(at, formula) || (value.is_null() && has_appeared);
+        let was_blank = is_blank(Some(value));
         match (rules.computed.as_deref(), &rules.default) {
-            (Some(formula), _) if is_due(self, formula) => self.compute(at, field, formula, value)?,
+            (Some(formula), _) if is_due(formula) => self.compute(at, field, formula, value)?,
             (Some(_), _) => {}
-            (None, _) if !is_blank(Some(value)) || self.faults.are_in(&at.path()) => {}
-            (None, Some(Preset::Value(default))) => *value = default.clone(),
-            (None, Some(Preset::From(formula))) if is_due(self, formula) => match self.result(at, field, formula) {
+            (None, _) if !was_blank || self.faults.are_in(&at.path()) => {}
+            (None, Some(Preset::Value(default))) if has_appeared || self.changes.is_new(at) => *value = default.clone(),
+            (None, Some(Preset::From(formula))) if is_due(formula) => match self.result(at, field, formula) {
                 Ok(default) => *value = default,
                 Err(NoValue::Absent(_)) => {}
                 Err(cause) => self.note(at, cause)?,
             },
-            (None, Some(Preset::From(_)) | None) => {}
+            (None, _) => {}
         }
         if let (Value::Array(rows), FieldType::Table) = (value, field.kind) {
+            if was_blank {
+                (0..rows.len()).for_each(|index| self.changes.note_part(&Path::Index(&at.path(), index)));
+            }
             self.settle_rows(at, &field.columns, rows)?;
         }
         Ok(())
@@ -193,9 +159,15 @@ impl<'a> Pass<'a> {
     fn settle_rows(&mut self, at: Spot<'_>, columns: &Form, rows: &mut [Value]) -> Result<(), Invalid> {
         let table = at.path();
         for (index, row) in rows.iter_mut().enumerate().filter_map(|(index, row)| Some((index, row.as_object_mut()?))) {
+            let row_path = &Path::Index(&table, index);
+            let within = self.changes.within(at, row_path);
             for (name, column) in columns.ruled() {
                 let mut cell = row.remove(name).unwrap_or_default();
-                self.settle(Spot { row, row_path: &Path::Index(&table, index), name, ..at }, column, &mut cell)?;
+                let (at, old) = (Spot { row, row_path, name, within, ..at }, cell.clone());
+                self.settle(at, column, &mut cell)?;
+                if within == Within::OldRow && !same(&old, &cell) {
+                    self.changes.note_part(&at.path());
+                }
                 row.extend((!cell.is_null()).then(|| (name.into(), cell)));
             }
         }
@@ -209,7 +181,7 @@ impl<'a> Pass<'a> {
             Ok(result) => *value = result,
             Err(cause) => return self.note(at, cause),
         }
-        if self.sent.contains(at.top) && !sent.is_null() && !same(&sent, value) {
+        if self.changes.was_sent(at) && !sent.is_null() && !same(&sent, value) {
             self.faults
                 .add(at.path().fault(Flaw::NotAsComputed, "is computed, and comes out otherwise: leave it out"))?;
         }
@@ -228,29 +200,31 @@ impl<'a> Pass<'a> {
         let is_required = condition.map_or(Ok(false), |condition| self.holds(at, condition))?;
         self.required.extend(is_required.then(|| path.to_string()));
         if is_blank(Some(value)) {
-            let is_touched = field.rules.conditions().chain(field.rules.formulas()).any(|it| self.touches(at, it));
-            let is_owed = (field.required || is_required) && (is_touched || self.is_new(at));
+            let is_touched =
+                field.rules.conditions().chain(field.rules.formulas()).any(|it| self.changes.touch(at, it));
+            let is_owed = (field.required || is_required) && (is_touched || self.changes.is_new(at));
             if is_owed && !is_moot && !self.faults.are_in(&path) {
                 self.faults.add(path.fault(Flaw::Missing, "is required"))?;
             }
             return Ok(());
         }
-        if self.is_new(at)
+        if self.changes.is_new(at)
             && let Some((flaw, cause)) = self.flaw(field, value)
         {
             self.faults.add(path.fault(flaw, cause))?;
         }
         // Only when it is named. What becomes of the other request later is no fault of this one's.
-        if let Some(wanted) = field.rules.request.as_ref().filter(|_| self.changed.contains(at.top))
+        if let Some(wanted) = field.rules.request.as_ref().filter(|_| self.changes.has_field(at.top))
             && let Some(cause) = wanted.objection(self.inputs.requests.iter().copied().find(|it| *value == *it.id))
         {
             self.faults.add(path.fault(Flaw::NotAChoice, cause))?;
         }
         let rows = value.as_array().into_iter().flatten().enumerate();
         for (index, row) in rows.filter_map(|(index, row)| Some((index, row.as_object()?))) {
+            let row_path = &Path::Index(&path, index);
+            let within = self.changes.within(at, row_path);
             for (name, column) in field.columns.ruled() {
-                let at = Spot { row, row_path: &Path::Index(&path, index), name, ..at };
-                self.judge(at, column, row.get(name).unwrap_or_default())?;
+                self.judge(Spot { row, row_path, name, within, ..at }, column, row.get(name).unwrap_or_default())?;
             }
         }
         Ok(())
@@ -276,7 +250,7 @@ impl<'a> Pass<'a> {
     /// A check that has no result has failed, or leaving a field empty would be a way round it.
     fn check(&mut self, values: &Object) -> Result<(), Invalid> {
         let (mut failed, at) = (Vec::new(), Spot::of_field(values, ""));
-        for check in self.inputs.flow.checks.iter().filter(|check| self.touches(at, &check.that)) {
+        for check in self.inputs.flow.checks.iter().filter(|check| self.changes.touch(at, &check.that)) {
             let path = check.field.clone().unwrap_or_default();
             match self.evaluate(at, &check.that) {
                 Ok(Value::Bool(true)) | Err(NoValue::Moot) => {}
@@ -293,6 +267,8 @@ impl<'a> Pass<'a> {
         match result.and_then(|result| result.as_bool().ok_or(NoValue::Failed(Failure::NotBoolean))) {
             Ok(holds) => Ok(holds),
             Err(NoValue::Absent(_)) => Ok(false),
+            // A row may have gone from a lookup table since, which is no fault of this edit.
+            Err(NoValue::Failed(_)) if !self.changes.touch(at, condition) => Ok(false),
             Err(cause) => self.note(at, cause).map(|()| false),
         }
     }
@@ -337,14 +313,6 @@ impl<'a> Pass<'a> {
             }
         }
         Ok(())
-    }
-
-    fn is_new(&self, at: Spot<'_>) -> bool {
-        self.extent == Extent::Whole || self.changed.contains(at.top)
-    }
-
-    fn touches(&self, at: Spot<'_>, rule: &Expression) -> bool {
-        self.is_new(at) || rule.keys(Root::Form).any(|field| self.changed.contains(field))
     }
 }
 

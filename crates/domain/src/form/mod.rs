@@ -1,16 +1,19 @@
 //! Typed forms: what a flow declares, and the check of the JSON that people send.
 
+mod changes;
 mod declare;
 mod faults;
 mod filling;
 mod lint;
 mod references;
+mod rows;
 mod rules;
 mod value;
 
+pub use changes::Extent;
 pub(crate) use declare::{Declaration, ExtraFields, WrittenDefault};
 pub use faults::{Fault, Flaw, Invalid};
-pub use filling::{Extent, Filled, Given};
+pub use filling::{Filled, Given};
 use indexmap::IndexMap;
 pub(crate) use lint::{lint, lint_variables};
 pub use rules::{Preset, Rules, TextPattern, WantedRequest};
