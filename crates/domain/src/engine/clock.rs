@@ -10,8 +10,9 @@ use crate::{
     flow::{Deadline, OnTimeout, StepIx, Timing},
     history::Change,
     ids::{CalendarId, TaskId, UserId},
-    instance::{Clock, Formula, Record, VisitState},
-    refusal::Refusal,
+    instance::{Clock, Formula, Record},
+    refusal::{Code, Refusal},
+    status::TaskStatus,
     time::Time,
 };
 
@@ -22,7 +23,9 @@ struct Calendars<'a>(Vec<&'a Calendar>);
 impl<'a> Calendars<'a> {
     fn of_task(turn: &Turn<'a>, task: TaskId) -> Self {
         let task = &turn.instance[task];
-        Self::of_people(turn, task.assignee.as_ref().map_or(&task.candidates, slice::from_ref))
+        // A task that is only set aside for someone may yet go back to its pool.
+        let holder = task.assignee.as_ref().filter(|_| task.thawed_status() != TaskStatus::Reserved);
+        Self::of_people(turn, holder.map_or(&task.candidates, slice::from_ref))
     }
 
     fn of_people(turn: &Turn<'a>, people: &[UserId]) -> Self {
@@ -84,11 +87,15 @@ pub(super) fn read_deadline(turn: &mut Turn<'_>, step: StepIx) -> Result<Option<
 
 /// After an edit. Whoever has a task whose deadline moves is told.
 pub(super) fn follow_form(turn: &mut Turn<'_>, changed: &[String]) -> Result<(), Refusal> {
-    for step in turn.steps_where(|visit| visit.state == VisitState::Running && !visit.tasks.is_empty()) {
+    // A step that has ended or lacks people may yet hand out tasks, and an old date would time them out wrongly.
+    for step in turn.steps_where(|visit| visit.records.iter().any(|record| recorded_deadline(record).is_some())) {
         if !Formula::Due.of(&turn.flow[step]).is_some_and(|due| edit::reads_any(turn, step, due, changed)) {
             continue;
         }
-        let due_at = read_deadline(turn, step)?;
+        let due_at = match read_deadline(turn, step) {
+            Err(refusal) if refusal.code == Code::ExpressionFailed && turn.instance[step].has_ended() => continue,
+            read => read?,
+        };
         for task in turn.select(step, |task| task.thawed_status().is_dispatched() && task.counts()) {
             if turn.instance[task].clock.due_at != due_at {
                 start(turn, task);
@@ -100,10 +107,12 @@ pub(super) fn follow_form(turn: &mut Turn<'_>, changed: &[String]) -> Result<(),
 }
 
 fn fixed_deadline(turn: &Turn<'_>, task: TaskId) -> Option<Time> {
-    turn.instance.visits.get(&turn.instance[task].step?)?.records.iter().rev().find_map(|record| {
-        let Record::Evaluated { formula: Formula::Due, result, .. } = record else { return None };
-        expiry::time(&result.parse().ok()?).ok()
-    })
+    turn.instance.visits.get(&turn.instance[task].step?)?.records.iter().rev().find_map(recorded_deadline)
+}
+
+fn recorded_deadline(record: &Record) -> Option<Time> {
+    let Record::Evaluated { formula: Formula::Due, result, .. } = record else { return None };
+    expiry::time(&result.parse().ok()?).ok()
 }
 
 /// Gives each of a task's times what it had left when the clocks stopped. A deadline from the form does not move.

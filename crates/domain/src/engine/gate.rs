@@ -186,7 +186,9 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
         }
     }
 
-    let step = task.filter(|task| task.counts()).and_then(|task| task.step).map(|step| &facts.flow_of(instance)[step]);
+    // Advice is free of its step's rules, but CANCEL skips the whole step, whichever of its tasks it names.
+    let ruled = task.filter(|task| task.counts() || action == Action::Cancel);
+    let step = ruled.and_then(|task| task.step).map(|step| &facts.flow_of(instance)[step]);
     let human = step.and_then(|step| step.human());
     if let Some(step) = step.filter(|_| human.is_some_and(|human| human.forbid.contains(&action))) {
         let refusal = Code::NotAllowed.because(format!("Step `{}` forbids {action}.", step.id));

@@ -38,7 +38,8 @@ impl Panel {
         search.panel.misses_someone |= gaps.contains(&Post::Unmet) || (needs_everyone && gaps.contains(&Post::Missing));
         let lacks_a_veto = !search.add(PeopleList::Veto, &human.veto)?.is_empty();
         let is_short = |people: &[_], gaps: &[_]| {
-            Ok::<_, Refusal>((needs_everyone && !gaps.is_empty()) || !is_enough(lookup, human, people)?)
+            let has_a_gap = gaps.contains(&Post::Unmet) || (needs_everyone && !gaps.is_empty());
+            Ok::<_, Refusal>(has_a_gap || !is_enough(lookup, human, people)?)
         };
 
         let mut falls_short = is_short(&search.panel.people, &gaps)?;
@@ -130,6 +131,9 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
                     None => gaps.extend(is_veto.then_some(Post::Vacant)),
                 }
             }
+            if rule.condition().is_some() && self.seen.is_empty() {
+                self.panel.misses_someone |= self.passes_someone_over(rule)?;
+            }
             // A leaver half way up a chain is replaced by anyone, since their seat was not bound.
             let is_unmet = match rule {
                 People::Qualified { keep: Keep::UpToFirst, .. } => gaps[earlier_gaps..].contains(&Post::Unmet),
@@ -142,6 +146,15 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
             self.panel.records.push(record);
         }
         Ok(gaps)
+    }
+
+    /// Whether someone meets an entry's condition whom the step leaves out, but would not be skipped for.
+    fn passes_someone_over(&self, rule: &People) -> Result<bool, Refusal> {
+        let gives_way =
+            |user: &User| user.id == self.lookup.instance.initiator && self.if_initiator == IfInitiator::Manager;
+        let is_passed_over = |user: &User| self.has_acted_apart(user) || gives_way(user);
+        let posts = self.lookup.find_among(rule, &is_passed_over, &Reads::default())?;
+        Ok(posts.iter().any(|post| matches!(post, Post::Qualified(_))))
     }
 
     fn may_sit(&self, user: &User) -> bool {

@@ -103,6 +103,9 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         turn.end_tasks([id], TaskStatus::Cancelled, Cause::Removed);
         return Ok(());
     }
+    let has_veto = turn.instance[step].terms_of(seat).is_some_and(|terms| terms.has_veto);
+    require!(!has_veto, SeatsFixed, "The seat of task {id} has a veto, so it can be reassigned but not removed.";
+        cause = "too_few");
     turn.cancel(step, Cause::Removed, |task| task.seat == seat);
     let decided = turn.select(step, |task| task.seat == seat && task.status == TaskStatus::Completed);
     turn.end_tasks(decided, TaskStatus::Withdrawn, Cause::Removed);

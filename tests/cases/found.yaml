@@ -1,0 +1,89 @@
+# Where the random test's oracle and the engine once disagreed. Limits: ann 100, sam and mei 5,000, max 1,000,000.
+directory: policy-company.yaml
+cases:
+  - name: a veto's seat can be reassigned but not removed
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, sam], rule: any, veto: [mei]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: APPROVE}
+      - {by: zed, do: REMOVE_SIGN, task: mei, comment: slow, refused: SEATS_FIXED}
+      - {by: zed, do: ADMIN_REASSIGN, task: mei, users: [max], comment: slow, then: {status: RUNNING}}
+      - {by: max, do: APPROVE, then: {status: APPROVED}}
+
+  - name: reserves do not make up for a veto
+    flow: {flow: t, steps: [approve: {id: a, by: [ann], veto: [gone], if_empty: {use: [eve]}}]}
+    script:
+      - {by: ivy, do: SUBMIT, then: {status: SUSPENDED}}
+      - {by: zed, do: ADMIN_RESUME, users: [max], comment: in their place, then: {open: [ann, max]}}
+
+  - name: if no manager qualifies there are too few, though the others could make up the share
+    flow:
+      flow: t
+      steps: [approve: {id: a, by: [bob, {manager: first, where: approver.attributes.limit > 9000000}], rule: {percent: 60}}]
+    script:
+      - {by: ivy, do: SUBMIT, then: {status: SUSPENDED}}
+      - {directory: {users: [{id: eve, attributes: {limit: 9999999}}]}}
+      - {by: zed, do: ADMIN_RESUME, users: [eve], comment: the owner}
+      - {by: bob, do: APPROVE, then: {open: [eve]}}
+
+  - name: a step is not skipped because the only one who qualifies has acted in a step apart
+    flow:
+      flow: t
+      steps:
+        - approve: {id: a, by: [sam]}
+        - approve: {id: b, by: [{role: director, where: approver.attributes.shares > 20}], rule: any, apart_from: [a], if_empty: skip}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: sam, do: APPROVE, then: {status: SUSPENDED}}
+
+  - name: nor because that is the initiator, whose manager was to be asked
+    flow:
+      flow: t
+      steps:
+        - approve: {id: a, by: [{role: director, where: approver.attributes.shares > 20}], rule: any, if_initiator: manager, if_empty: skip}
+    script: [{by: sam, do: SUBMIT, then: {status: SUSPENDED}}]
+
+  - name: a step that forbids CANCEL is not cancelled through a request for advice
+    flow: {flow: t, steps: [approve: {id: a, by: [ann], forbid: [cancel]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: FORWARD, users: [eve], forward_mode: CONSULT}
+      - {by: zed, do: CANCEL, task: eve, comment: urgent, refused: NOT_ALLOWED}
+
+  - name: a step that an edit reopens has the new date as its deadline, and is not timed out by the old one
+    flow:
+      flow: t
+      form: {day: {type: date, required: true}}
+      steps:
+        - approve: {id: a, by: [ann], due: {at: form.day}, on_timeout: reject}
+        - approve: {id: b, by: [bob], editable: [day]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {day: "2027-01-05"}}
+      - {by: ann, do: APPROVE}
+      - {wait: 2d}
+      - {by: bob, do: APPROVE, form: {day: "2027-01-20"}, then: {due: {ann: 2027-01-20T00:00:00Z}}}
+      - {wait: 1d, then: {open: [ann]}}
+
+  - name: so has a step that is taken back after a minor edit
+    flow:
+      flow: t
+      form: {day: {type: date, minor: true}}
+      steps:
+        - approve: {id: a, by: [ann], due: {at: form.day}}
+        - approve: {id: b, by: [bob], editable: [day]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {day: "2027-01-05"}}
+      - {by: ann, do: APPROVE}
+      - {by: bob, do: EXECUTE, form: {day: null}}
+      - {by: bob, do: EXECUTE, form: {day: "2027-01-20"}}
+      - {by: ann, do: APPROVER_WITHDRAW, then: {due: {ann: 2027-01-20T00:00:00Z}}}
+
+  - name: a suspension takes no time from a pool whose task is set aside for someone with other hours
+    directory: {users: [{id: ivy}, {id: ann}, {id: bob, calendar: late}, {id: zed, permissions: ["approval:admin"]}]}
+    calendar: {calendar: late, time_zone: UTC, hours: 14:00-22:00}
+    flow: {flow: t, calendar: approver, steps: [approve: {id: a, by: [ann, bob], rule: pool, reserve: priority, due: 2h}]}
+    script:
+      - {by: ivy, do: SUBMIT, then: {due: {ann: 2027-01-04T16:00:00Z}}}
+      - {by: zed, do: ADMIN_SUSPEND, comment: wait}
+      - {wait: 13h}
+      - {by: zed, do: ADMIN_RESUME, comment: go on, then: {due: {ann: 2027-01-05T16:00:00Z}}}
