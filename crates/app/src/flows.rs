@@ -37,7 +37,8 @@ pub async fn publish(
         );
     }
     let tenant = catalog.clone();
-    let (missing, flow, source) = on_blocking_thread(move || (check_tables(&tenant, &flow, &source), flow, source)).await?;
+    let (missing, flow, source) =
+        on_blocking_thread(move || (check_tables(&tenant, &flow, &source), flow, source)).await?;
     warnings.extend(missing?);
     let (base, latest) = (base(&flow.key), catalog.latest(&flow.key).map_or(0, |(version, _)| version.0));
     let write = async |edit: &mut Edit| edit.publish_flow(&flow, &source, Some(admin.id())).await;

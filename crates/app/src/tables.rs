@@ -1,8 +1,6 @@
 //! Publishing and reading lookup tables. Only admins do either, since a table may hold salaries or limits.
 
-use huiqian_api::{
-    Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView,
-};
+use huiqian_api::{Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView};
 use huiqian_domain::{
     catalog::{Catalog, Unloadable},
     document::{Place, id},
@@ -56,7 +54,11 @@ fn check(catalog: &Catalog, name: &str, table: &Table) -> Result<Option<String>,
 }
 
 /// The latest version of each, in order of name.
-pub async fn list(gateway: &Gateway, admin: &Admin, Paging { cursor, limit }: &Paging) -> Result<Page<TableSummary>, Problem> {
+pub async fn list(
+    gateway: &Gateway,
+    admin: &Admin,
+    Paging { cursor, limit }: &Paging,
+) -> Result<Page<TableSummary>, Problem> {
     let all = gateway.db(async |db| tables::latest(db, &admin.tenant).await).await?;
     let rest = all.into_iter().filter(|table| Some(&table.name) > cursor.as_ref());
     Ok(Page::first(*limit, rest.map(|table| summary(admin, table)), |table| table.name.clone()))
@@ -70,7 +72,9 @@ pub async fn read(gateway: &Gateway, admin: &Admin, name: &str, paging: &TablePa
     let end = start + i32::from(paging.limit.get());
     let found = gateway.db(async |db| tables::read(db, &admin.tenant, name, version, start..end).await).await?;
     let (table, rows) = found.ok_or_else(|| match version {
-        Some(version) => Problem::not_found(format!("No version {version} of a table `{name:.128}` has been published.")),
+        Some(version) => {
+            Problem::not_found(format!("No version {version} of a table `{name:.128}` has been published."))
+        }
         None => Problem::not_found(format!("No table `{name:.128}` has been published.")),
     })?;
     let rows = rows.iter().map(|row| Table::texts_of(row)).collect::<Result<_, _>>().map_err(fault::internal)?;

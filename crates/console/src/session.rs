@@ -20,7 +20,9 @@ use huiqian_app::{Admin, Caller, Gateway, admission::Ticket, fault, sessions, si
 use huiqian_domain::directory::Permission;
 
 use super::{
-    ProblemPage, admin::tables, files,
+    ProblemPage,
+    admin::tables,
+    files,
     frame::{self, Typed},
     go_to, link,
     params::Params,

@@ -48,7 +48,10 @@ async fn a_new_version_is_read_at_once_and_the_record_keeps_the_cell_that_was_re
     let rest = admin.read(&format!("/tables/rates?cursor={}", page["next"].as_str().unwrap())).await;
     assert_eq!((&page["rows"], &rest["rows"]), (&json!([["EUR", "1.0625"]]), &json!([["CNY", "0.14"]])));
     let listed = admin.read("/tables").await;
-    assert_eq!((each(&listed["items"], "/version"), each(&listed["items"], "/publishedBy/id")), (json!([2]), json!(["admin"])));
+    assert_eq!(
+        (each(&listed["items"], "/version"), each(&listed["items"], "/publishedBy/id")),
+        (json!([2]), json!(["admin"]))
+    );
 }
 
 #[tokio::test]

@@ -23,6 +23,8 @@ pub struct Office {
     pub instance: Option<Instance>,
     pub history: Vec<Entry>,
     pub events: Vec<Event>,
+    /// Other requests, which a form may name.
+    pub requests: Arc<[Instance]>,
 }
 
 /// `ivy` submits, `zed` is an admin, `sys` a system, `bot` may decide automatically, and `aud` is an auditor.
@@ -72,7 +74,7 @@ impl Office {
         catalog.directory = Arc::new(directory);
         catalog.put_flow(FlowVersion(1), Arc::new(flow));
         let now = "2027-01-04T09:00:00Z".parse::<jiff::Timestamp>().unwrap().into();
-        Self { catalog, now, instance: None, history: Vec::new(), events: Vec::new() }
+        Self { catalog, now, instance: None, history: Vec::new(), events: Vec::new(), requests: Arc::default() }
     }
 
     pub fn flow(&self) -> &Flow {
@@ -84,7 +86,7 @@ impl Office {
     }
 
     pub fn facts(&self) -> Facts<'_> {
-        Facts::new(&self.catalog, self.now)
+        Facts { requests: &self.requests, ..Facts::new(&self.catalog, self.now) }
     }
 
     pub fn consider(&self, command: &Command) -> Result<Decided, Refusal> {

@@ -125,7 +125,8 @@ fn a_workbook_s_numbers_are_never_ambiguous_but_its_sheets_can_be() {
 
 #[test]
 fn a_table_may_be_as_large_as_its_limits_and_no_larger() {
-    let rows = |count: usize| (0..count).fold("code,unit_price\n".to_owned(), |file, row| file + &format!("K{row},{row}\n"));
+    let rows =
+        |count: usize| (0..count).fold("code,unit_price\n".to_owned(), |file, row| file + &format!("K{row},{row}\n"));
     assert_eq!(read(rows(limits::TABLE_ROWS), "integer").unwrap()["K99999"], 99_999);
     assert!(read(rows(limits::TABLE_ROWS + 1), "integer").unwrap_err().contains("more rows than the limit"));
     let wide = rows(2_001).replacen('\n', &format!("{}\n", ",".repeat(998)), 1);

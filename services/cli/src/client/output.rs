@@ -111,7 +111,8 @@ impl Table {
     }
 
     pub fn of_any_width(titles: &[String], rows: &[Vec<String>]) -> Self {
-        let shown = |row: &[String]| (0..titles.len()).map(|at| inert(row.get(at).map_or("", String::as_str))).collect();
+        let shown =
+            |row: &[String]| (0..titles.len()).map(|at| inert(row.get(at).map_or("", String::as_str))).collect();
         Self { titles: Some(shown(titles)), rows: rows.iter().map(|row| shown(row)).collect() }
     }
 }
@@ -119,7 +120,8 @@ impl Table {
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = || self.titles.iter().filter(|_| !self.rows.is_empty()).chain(&self.rows);
-        let used = (0..self.rows.first().map_or(0, Vec::len)).filter(|&column| self.rows.iter().any(|row| !row[column].is_empty()));
+        let used = (0..self.rows.first().map_or(0, Vec::len))
+            .filter(|&column| self.rows.iter().any(|row| !row[column].is_empty()));
         let widths: Vec<_> =
             used.map(|column| (column, all().map(|row| row[column].width()).max().unwrap_or(0))).collect();
         all().try_for_each(|row| {

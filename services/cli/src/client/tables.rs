@@ -4,7 +4,9 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
-use huiqian_api::{Limit, Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView};
+use huiqian_api::{
+    Limit, Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView,
+};
 use huiqian_domain::{directory::source::Format, limits::TABLE_FILE_BYTES};
 use reqwest::Method;
 
@@ -85,10 +87,13 @@ impl Publish {
             let request = api.request(Method::PUT, &["tables", name]).query(&options);
             request.timeout(PATIENCE.max(api.patience)).body(body.clone())
         };
-        let published = api.send::<PublishedTable>(request).await.map_err(|error| match error.downcast_ref::<Problem>() {
-            Some(problem) if !problem.problems.is_empty() => list_problems(&self.file, problem, "Nothing was published."),
-            Some(_) | None => error,
-        })?;
+        let published =
+            api.send::<PublishedTable>(request).await.map_err(|error| match error.downcast_ref::<Problem>() {
+                Some(problem) if !problem.problems.is_empty() => {
+                    list_problems(&self.file, problem, "Nothing was published.")
+                }
+                Some(_) | None => error,
+            })?;
         published.warnings.iter().for_each(|warning| note(format!("{}: warning: {warning}", self.file.display())));
         self.common.format.show(&published, || line(describe(&published)))
     }
@@ -133,7 +138,11 @@ impl Show {
         }
         self.common.format.show(&table, || Table::of_any_width(&table.summary.columns, &table.rows))?;
         if table.next.is_some() {
-            note(format!("These are {} of {} rows. `--all` shows the rest.", table.rows.len(), table.summary.row_count));
+            note(format!(
+                "These are {} of {} rows. `--all` shows the rest.",
+                table.rows.len(),
+                table.summary.row_count
+            ));
         }
         Ok(())
     }

@@ -2,7 +2,13 @@
 
 use anyhow::Context;
 use huiqian_app::sign_in::DevKey;
-use huiqian_domain::{calendar::Calendar, directory::{Directory, source::Encoding}, flow::Flow, ids::TenantId, lookup::Table};
+use huiqian_domain::{
+    calendar::Calendar,
+    directory::{Directory, source::Encoding},
+    flow::Flow,
+    ids::TenantId,
+    lookup::Table,
+};
 use huiqian_store::{
     PgPool,
     catalog::{Catalogs, Edit},

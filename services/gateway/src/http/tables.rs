@@ -1,9 +1,7 @@
 //! Lookup tables.
 
 use axum::extract::State;
-use huiqian_api::{
-    Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView,
-};
+use huiqian_api::{Page, Paging, Problem, PublishedTable, TablePaging, TablePublishOptions, TableSummary, TableView};
 use huiqian_app::{Admin, Gateway, tables};
 use huiqian_domain::limits::TABLE_FILE_BYTES;
 use utoipa_axum::{router::OpenApiRouter, routes};

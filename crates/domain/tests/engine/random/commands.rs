@@ -11,7 +11,7 @@ use huiqian_domain::{
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use super::{Dice, STAFF};
+use super::{Dice, STAFF, values};
 use crate::office::{self, Office};
 
 pub fn command(office: &Office, dice: &mut Dice) -> Command {
@@ -20,13 +20,18 @@ pub fn command(office: &Office, dice: &mut Dice) -> Command {
         form["extra"] = dice.pick(&[Some(1), Some(9), None]).into();
         form["payee"] = dice.pick(&[Some("Acme"), Some("Acme"), None]).into();
         form["unit"] = dice.pick(&["sales", "plant"]).into();
+        if values::has_policy(office.flow()) {
+            values::add_to_submission(&mut form, office, dice);
+        }
         return Command { form: Some(form.to_string()), ..office::command("ivy", Submit) };
     };
-    let timers: Vec<_> = instance.tasks.iter().flat_map(|task| task.timers().map(|timer| (task.id, timer))).collect();
-    if !timers.is_empty() && dice.one_in(10) {
+    let timers: Vec<_> = instance.timers().collect();
+    // The timer is late for a few commands, which must all find the request closed to decisions.
+    let has_expired = instance.expiry.is_some_and(|timer| timer.at <= office.now);
+    if !timers.is_empty() && dice.one_in(if has_expired { 2 } else { 10 }) {
         let (task, timer) = dice.pick(&timers);
         return Command {
-            task_id: Some(task),
+            task_id: task,
             timer_id: Some(timer.timer_id),
             ..office::command(&UserId::TIMER, timer.action)
         };
@@ -43,7 +48,8 @@ pub fn command(office: &Office, dice: &mut Dice) -> Command {
     let sets_variables =
         step.is_some_and(|step| matches!(&step.kind, StepKind::Service(it) if !it.sets.fields.is_empty()));
     let editable = step.and_then(Step::human).map_or(&[][..], |human| &human.editable);
-    let may_edit = matches!(action, Approve | Execute | Complete) && (!editable.is_empty() || dice.one_in(10));
+    let may_edit =
+        matches!(action, Approve | AdminApprove | Execute | Complete) && (!editable.is_empty() || dice.one_in(10));
     let variables = if action == Complete && sets_variables {
         Some(service_answer(dice))
     } else {
@@ -58,7 +64,8 @@ pub fn command(office: &Office, dice: &mut Dice) -> Command {
         },
         role: by_role.then(|| "finance".into()),
         target_step: (action == Jump || dice.one_in(2)).then(|| target.into()),
-        form: ((may_edit || matches!(action, Resubmit | AdminRetry)) && dice.one_in(2)).then(|| edit(editable, dice)),
+        form: ((may_edit || matches!(action, Resubmit | AdminRetry)) && dice.one_in(2))
+            .then(|| edit(office, task, editable, dice)),
         variables,
         comment: (!dice.one_in(12)).then(|| "because".into()),
         position: Some(dice.pick(&[Position::Alongside, Position::Before, Position::After])),
@@ -76,7 +83,7 @@ fn people(dice: &mut Dice) -> Vec<&'static str> {
 }
 
 /// Changes, fills in or empties one field, which is mostly one of those that may be edited.
-fn edit(editable: &[String], dice: &mut Dice) -> String {
+fn edit(office: &Office, task: Option<&Task>, editable: &[String], dice: &mut Dice) -> String {
     let mut edits = vec![
         ("amount", json!(dice.pick(&[100, 150, 950, 9500, 90000]))),
         ("extra", json!(dice.pick(&[Some(2), Some(8), None]))),
@@ -85,6 +92,9 @@ fn edit(editable: &[String], dice: &mut Dice) -> String {
         ("reviewers", json!((!dice.one_in(4)).then(|| people(dice)))),
         ("unit", json!(dice.pick(&["sales", "plant"]))),
     ];
+    if values::has_policy(office.flow()) {
+        edits.extend(values::edits(office, task, dice));
+    }
     if !editable.is_empty() && !dice.one_in(10) {
         edits.retain(|(field, _)| editable.iter().any(|other| other == field));
     }
@@ -124,6 +134,8 @@ fn action(instance: &Instance, dice: &mut Dice) -> Action {
             Withdraw | AdminTerminate | AutoReject | AdminReject if !dice.one_in(4) => Approve,
             // Sent anyway whenever the directory changes.
             Recheck => Delegate,
+            // Only a timer may send it.
+            Expire if !dice.one_in(10) => Execute,
             action => action,
         },
     }

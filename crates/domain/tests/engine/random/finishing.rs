@@ -16,8 +16,8 @@ use huiqian_domain::{
 use serde_json::json;
 
 use super::{
-    SPARES,
     request::{Log, Request},
+    staff::hire,
 };
 use crate::office::{Office, command};
 
@@ -26,10 +26,20 @@ use crate::office::{Office, command};
 pub fn assert_can_finish(request: &Request, directory: Directory) -> Request {
     let office = &request.office;
     let (catalog, instance) = (office.catalog.clone(), office.instance.clone());
-    let mut office = Office { catalog, instance, now: office.now, history: Vec::new(), events: Vec::new() };
+    let mut office = Office {
+        catalog,
+        instance,
+        now: office.now,
+        history: Vec::new(),
+        events: Vec::new(),
+        requests: office.requests.clone(),
+    };
     office.catalog.directory = Arc::new(directory);
-    let mut request =
-        Request { office, oracle: request.oracle.clone(), log: Log::new("On the way to finishing the run below:") };
+    let log = Log::new("On the way to finishing the run below:");
+    let mut request = Request { office, oracle: request.oracle.clone(), log, rates: request.rates.clone(), ..*request };
+    if !request.rates.contains_key("chf") {
+        request.publish_rates(&[("eur", 1), ("gbp", 2), ("chf", 3)]);
+    }
     let mut is_rechecked = false;
     for _ in 0..500 {
         if !is_rechecked && request.office.instance().status == InstanceStatus::Running {
@@ -37,7 +47,7 @@ pub fn assert_can_finish(request: &Request, directory: Directory) -> Request {
             request.send(&command(&UserId::DIRECTORY, Action::Recheck)).ok();
             is_rechecked = true;
         }
-        let Some(next) = next_command(&request.office) else { return request };
+        let Some(next) = next_command(&mut request.office) else { return request };
         match request.send(&next) {
             Ok(_) => {}
             // The flow reads a variable that nothing on its way sets, so it takes no submission at all.
@@ -62,8 +72,11 @@ pub fn missing_variables(office: &Office) -> String {
     serde_json::to_string(&variables).unwrap()
 }
 
-fn next_command(office: &Office) -> Option<Command> {
+fn next_command(office: &mut Office) -> Option<Command> {
     let instance = office.instance();
+    if let Some(timer) = instance.expiry.filter(|timer| timer.at <= office.now) {
+        return Some(Command { timer_id: Some(timer.timer_id), ..command(&UserId::TIMER, timer.action) });
+    }
     let form = instance.form.get("extra").is_none().then(|| r#"{"extra": 1}"#.into());
     Some(match instance.status {
         InstanceStatus::Approved
@@ -76,7 +89,9 @@ fn next_command(office: &Office) -> Option<Command> {
         InstanceStatus::Suspended => {
             let is_short = instance.visits.values().any(|visit| visit.is_short());
             Command {
-                users: SPARES.into_iter().filter(|_| is_short).map(Into::into).collect(),
+                users: (0..if is_short { 2 } else { 0 })
+                    .map(|_| hire(Arc::make_mut(&mut office.catalog.directory)))
+                    .collect(),
                 ..command("zed", Action::AdminResume)
             }
         }
@@ -93,25 +108,43 @@ fn next_command(office: &Office) -> Option<Command> {
                 _ => on(task, user, Action::Approve),
             });
             // A candidate whom another pooled task needs cannot claim, but then someone else can.
-            let possible = commands.find(|command| command.action != Action::Claim || office.consider(command).is_ok());
+            let possible = commands.find(|command| {
+                let may_be_refused =
+                    command.action == Action::Claim || may_lapse(office, &instance[command.task_id.unwrap()]);
+                !may_be_refused || office.consider(command).is_ok()
+            });
             let next = possible.or(service.map(|task| on(task, "sys", Action::Complete)));
             let next = next.or_else(|| reassignment(office));
-            next.unwrap_or_else(|| panic!("RUNNING, and nobody can act: {instance:#?}"))
+            next.unwrap_or_else(|| panic!("RUNNING, and nobody can act: {:#?}", office.instance()))
         }
     })
 }
 
-/// The one task that the manual leaves to an admin: delegated to a role whose members all have a say in other steps.
-fn reassignment(office: &Office) -> Option<Command> {
+/// Whether its people can be left unable to use a task, though they are back with their roles and have no limit: they
+/// have acted in a step that is kept apart.
+fn may_lapse(office: &Office, task: &Task) -> bool {
+    let has_acted =
+        |person| task.step.is_some_and(|step| office.instance().acted_apart(&office.flow()[step], person).is_some());
+    task.assignee.iter().chain(&task.candidates).any(has_acted)
+}
+
+/// The tasks that the manual leaves to an admin: one that [`may_lapse`], and one that was delegated to a role whose
+/// members all have a say in other steps.
+fn reassignment(office: &mut Office) -> Option<Command> {
     let instance = office.instance();
     let has_a_say =
         |person: &UserId| instance.tasks.iter().any(|task| task.is_live() && task.assignee.as_ref() == Some(person));
-    let stuck = instance.tasks.iter().find(|task| {
-        let is_delegated = matches!(task.origin, Origin::Delegated { role: Some(_), .. });
-        is_delegated && task.status == TaskStatus::Pending && task.candidates.iter().all(has_a_say)
-    })?;
     let listed = engine::stuck_tasks(instance, &office.facts());
-    assert!(listed.iter().any(|listed| listed.task == stuck.id), "no admin would hear of {stuck:#?}");
-    let spare = SPARES.into_iter().map(UserId::from).find(|spare| !has_a_say(spare)).unwrap_or("1001".into());
-    Some(Command { task_id: Some(stuck.id), users: vec![spare], ..command("zed", Action::AdminReassign) })
+    // If none is listed, no admin would hear of it.
+    let stuck = listed
+        .iter()
+        .map(|listed| &instance[listed.task])
+        .find(|task| {
+            let is_delegated = matches!(task.origin, Origin::Delegated { role: Some(_), .. });
+            may_lapse(office, task)
+                || (is_delegated && task.status == TaskStatus::Pending && task.candidates.iter().all(has_a_say))
+        })?
+        .id;
+    let users = vec![hire(Arc::make_mut(&mut office.catalog.directory))];
+    Some(Command { task_id: Some(stuck), users, ..command("zed", Action::AdminReassign) })
 }

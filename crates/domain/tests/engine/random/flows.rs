@@ -1,16 +1,27 @@
 //! Random nested flows, with every kind of step and policy.
 
+use huiqian_domain::flow::Flow;
 use serde_json::{Value, json};
 
-use super::{Dice, STAFF};
+use super::{Dice, STAFF, policy};
 
 const FIELDS: [&str; 6] = ["amount", "extra", "note", "reviewers", "payee", "unit"];
 
+/// Some are such as 0.1 published, and may not pass today's checks. The others state a policy, and must.
 pub fn flow(dice: &mut Dice) -> String {
-    let mut author = Author { dice, steps: 0, variables: Vec::new(), has_owners: false };
+    if dice.one_in(3) {
+        return draft(dice, false);
+    }
+    let mut drafts = (0..50).map(|_| draft(dice, true));
+    drafts.find(|draft| Flow::parse(draft).is_ok()).expect("some random flow can be published")
+}
+
+fn draft(dice: &mut Dice, has_policy: bool) -> String {
+    let mut author =
+        Author { dice, has_policy, steps: 0, humans: Vec::new(), variables: Vec::new(), has_owners: false };
     let mut steps = vec![author.human("approve")];
     steps.extend(author.steps(0, false));
-    json!({
+    let mut flow = json!({
         "flow": "t",
         "withdraw": dice.pick(&["always", "always", "until_decided", "never"]),
         "take_back": dice.pick(&["cascade", "cascade", "cascade", "until_decided", "never"]),
@@ -23,13 +34,19 @@ pub fn flow(dice: &mut Dice) -> String {
             "unit": {"type": "department"},
         },
         "steps": steps,
-    })
-    .to_string()
+    });
+    if has_policy {
+        policy::add_to_flow(&mut flow, dice);
+    }
+    flow.to_string()
 }
 
 struct Author<'a> {
     dice: &'a mut Dice,
+    has_policy: bool,
     steps: usize,
+    /// The IDs of the steps so far that ask people.
+    humans: Vec<String>,
     /// The numbers that earlier steps set.
     variables: Vec<String>,
     /// Whether an earlier service sets the list of people `owners`.
@@ -84,6 +101,9 @@ impl Author<'_> {
             self.variables.push("risk".into());
             self.has_owners = true;
         }
+        if self.has_policy {
+            policy::add_to_service(&mut service, self.dice);
+        }
         json!({"service": service})
     }
 
@@ -102,6 +122,9 @@ impl Author<'_> {
     fn condition(&mut self) -> String {
         if !self.variables.is_empty() && self.dice.one_in(2) {
             return format!("variables.{} > 900", self.dice.pick(&self.variables));
+        }
+        if self.has_policy && self.dice.one_in(2) {
+            return self.dice.pick(&policy::CONDITIONS).into();
         }
         let conditions = [
             "form.amount > 500",
@@ -172,6 +195,10 @@ impl Author<'_> {
             step["on_timeout"] =
                 if kind == "work" { "escalate" } else { self.dice.pick(&["approve", "reject", "escalate"]) }.into();
         }
+        if self.has_policy {
+            policy::add_to_step(&mut step, kind, &self.humans, self.has_owners, self.dice);
+        }
+        self.humans.push(step["id"].as_str().unwrap().into());
         json!({kind: step})
     }
 }

@@ -8,25 +8,32 @@ use huiqian_domain::{
     event::TaskType,
     flow::{Human, IfEmpty, IfInitiator, OnReject, Rule, StepIx, StepKind},
     history::{self, Entry},
-    ids::{TaskId, UserId},
+    ids::{SeatId, TaskId, UserId},
     instance::{Cause, Formula, Instance, Part, Record, StepOutcome, Task, Verdict, Visit},
     refusal::Refusal,
     status::{InstanceStatus, TaskStatus},
 };
+use rust_decimal::Decimal;
 
+use super::{forms, oracle::formulas::Group};
 use crate::office::Office;
 
 pub fn check_answer(office: &Office, command: &Command, result: &Result<Decided, Refusal>) {
-    let task = office.instance.as_ref().zip(command.task_id).and_then(|(instance, id)| instance.task(id));
-    let timer = task.and_then(|task| task.timers().find(|timer| Some(timer.timer_id) == command.timer_id));
+    let timers = || office.instance.iter().flat_map(Instance::timers);
+    let timer = timers().find(|(task, timer)| *task == command.task_id && Some(timer.timer_id) == command.timer_id);
     let Ok(decided) = result else {
-        assert!(timer.is_none_or(|timer| timer.at > office.now), "a due timer was refused: {result:?}");
+        // Once a request has expired, its tasks' timers have nothing left to do.
+        let has_expired = timers().any(|(task, timer)| task.is_none() && timer.at <= office.now);
+        assert!(
+            timer.is_none_or(|(task, timer)| timer.at > office.now || (task.is_some() && has_expired)),
+            "a due timer was refused: {result:?}"
+        );
         assert_eq!(office.consider(command).err().as_ref(), result.as_ref().err(), "a refusal changed something");
         return;
     };
-    if let Some((task, timer)) = task.zip(timer) {
+    if let Some((_, timer)) = timer {
         assert!(
-            timer.at <= office.now && decided.instance[task.id].timers().all(|other| other != timer),
+            timer.at <= office.now && decided.instance.timers().all(|(_, other)| other != timer),
             "{command:?}\n{timer:?} {:?}",
             decided.entry
         );
@@ -68,6 +75,10 @@ fn assert_passed(office: &Office, steps: &[StepIx]) -> bool {
  assert!(approved);
  return false;
  }
+            (StepOutcome::Passed | StepOutcome::Skipped | StepOutcome::NobodyFound, _) if step.per().is_some() && !at.is_group() => {
+                let groups: Vec<_> = office.instance().groups_of(at).map(|(group, _)| group).collect();
+                !groups.is_empty() && assert_passed(office, &groups)
+            }
             (StepOutcome::Passed, StepKind::Approve(human) | StepKind::Work(human)) => has_the_votes(office.instance(), visit, human),
             (StepOutcome::Passed, StepKind::Choose(branches) | StepKind::Parallel(branches)) => {
                 let is_choice = matches!(step.kind, StepKind::Choose(_));
@@ -98,13 +109,19 @@ fn has_the_votes(instance: &Instance, visit: &Visit, human: &Human) -> bool {
         tasks.iter().any(|task| task.part.holds_seat() && yes(task))
             && signers.all(|task| !task.was_cut_short() && !task.says(Verdict::Rejected))
     };
-    let (yes, seats) = (visit.seats.iter().filter(|seat| says_yes(**seat)).count(), visit.seats.len());
+    let weight = |seat: &SeatId| {
+        visit.terms_of(*seat).and_then(|terms| terms.weight.as_ref()).map_or(1, |it| it.parse().unwrap())
+    };
+    let yes: usize = visit.seats.iter().filter(|seat| says_yes(**seat)).map(weight).sum();
+    let seats: usize = visit.seats.iter().map(weight).sum();
+    let has_veto = |seat: &&SeatId| visit.terms_of(**seat).is_some_and(|terms| terms.has_veto);
     yes > 0
+        && visit.seats.iter().filter(has_veto).all(|seat| says_yes(*seat))
         && match human.rule {
             Rule::All | Rule::InOrder | Rule::Pool => yes == seats,
             Rule::Any => true,
             Rule::AtLeast(needed) => yes >= needed,
-            Rule::Percent(_) => yes * 100 >= seats * 60,
+            Rule::Percent(share) => Decimal::from(yes * 100) >= Decimal::from(seats) * share,
         }
 }
 
@@ -144,9 +161,23 @@ fn assert_an_edit_voids_its_steps_approvals(office: &Office, before: Option<&Ins
         };
         // A field that was empty when they said yes may be filled in, and changed again. A step hides none that it edits.
         let was_empty = |field| instance.filled_in.get(field).is_some_and(|revision| *revision > yes.revision);
-        let old = &before.unwrap().form;
-        let mut changed = old.names().filter(|field| old.get(field) != instance.form.get(field));
-        let is_spared = changed.all(|field| office.flow().form.is_minor(field) || was_empty(field));
+        // The oracle knows what a number was at the time of the yes, and what `visible_to` kept from its giver.
+        let is_for_the_oracle = |field: &str| {
+            let declared = &office.flow().form.fields[field];
+            declared.minor_if_lowered || declared.visible_to.is_some()
+        };
+        let per = office.flow()[task.step.unwrap()].per();
+        let group = per.zip(task.group.clone()).map(|(per, key)| Group { column: per.column.clone(), key });
+        let sight = yes
+            .by
+            .as_ref()
+            .and_then(|by| forms::sight(office, instance, by))
+            .unwrap_or_default()
+            .within(group.as_ref());
+        let (old, new) = (sight.view(&before.unwrap().form.to_object()), sight.view(&instance.form.to_object()));
+        let mut changed = old.keys().map(String::as_str).filter(|field| old.get(*field) != new.get(*field));
+        let is_spared =
+            changed.all(|field| office.flow().form.is_minor(field) || was_empty(field) || is_for_the_oracle(field));
         assert!(yes.revision >= instance.material_revision || is_spared, "{task:?}");
     }
 }

@@ -1,16 +1,22 @@
 //! Random commands on random flows. `HUIQIAN_RANDOM_COMMANDS` and `HUIQIAN_RANDOM_SEED` set the length and the seed.
 
 mod commands;
+mod coverage;
+mod deadlines;
 mod finishing;
 mod flows;
+mod forms;
 mod invariants;
 mod oracle;
+mod policy;
 mod request;
 mod staff;
 mod subscriber;
+mod values;
 
 use std::{collections::BTreeMap, env, sync::Arc};
 
+use coverage::{Coverage, Move};
 use huiqian_domain::{command::Action, ids::UserId, status::InstanceStatus};
 use jiff::SignedDuration;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
@@ -22,9 +28,9 @@ use subscriber::Subscriber;
 use crate::office::{self, Office};
 
 const STAFF: [&str; 7] = ["ann", "bob", "cai", "dev", "eve", "fay", "ivy"];
-/// Named by no flow and no random command, so always free to fill a short step.
-const SPARES: [&str; 3] = ["s1", "s2", "s3"];
 const COMMANDS_A_REQUEST: usize = 120;
+/// From this many commands on, every key must have met every move.
+const LONG_RUN: usize = 500_000;
 
 struct Dice(Xoshiro256PlusPlus);
 
@@ -50,6 +56,7 @@ struct Score {
     endings: BTreeMap<String, usize>,
     /// How many of the states reached were approved, or led to approval when brought to their end.
     approvals: usize,
+    coverage: Coverage,
 }
 
 fn play(seed: u64, score: &mut Score) {
@@ -58,11 +65,23 @@ fn play(seed: u64, score: &mut Score) {
     let mut staff = Staff::new(&mut dice);
     let mut request = Request::new(Office::with_stored(staff.today.clone(), &flow), seed, &flow);
     let (mut subscriber, mut was_forced, mut owes_recheck) = (Subscriber::default(), false, false);
+    let has_policy = values::has_policy(request.office.flow());
+    request.office.requests = values::ORDERS.clone();
+    deadlines::publish_calendars(&mut request.office);
     for _ in 0..COMMANDS_A_REQUEST {
+        if has_policy && dice.one_in(20) {
+            let rates = ["eur", "gbp", "chf"].map(|currency| (currency, dice.pick(&[1, 2, 3])));
+            request.publish_rates(&rates[..dice.pick(&[2, 3, 3])]);
+        }
         let office = &mut request.office;
         office.now = office.now.plus(SignedDuration::from_mins(dice.below(50) as i64));
-        if dice.one_in(10) {
-            request.log.note(staff.shake_up(office.now, &mut dice));
+        if dice.one_in(if has_policy { 7 } else { 10 }) {
+            let is_regrading = has_policy && dice.one_in(3);
+            request.log.note(if is_regrading {
+                staff.regrade(&mut dice)
+            } else {
+                staff.shake_up(office.now, &mut dice)
+            });
             office.catalog.directory = Arc::new(staff.today.clone());
             owes_recheck = true;
         }
@@ -89,8 +108,13 @@ fn play(seed: u64, score: &mut Score) {
         subscriber.read(&events);
         subscriber.assert_agrees_with(request.office.instance());
         invariants::check_state(&request.office, before.as_ref(), was_forced);
+        forms::check(&request, before.as_ref());
+        deadlines::check(&request, before.as_ref());
         let finished = finishing::assert_can_finish(&request, staff.all_back());
-        score.approvals += usize::from(finished.office.instance().status == InstanceStatus::Approved);
+        if finished.office.instance().status == InstanceStatus::Approved {
+            score.approvals += 1;
+            score.coverage.note(seed, &finished, &request.office.history);
+        }
         if request.office.instance().status.is_final() && dice.one_in(2)
             || before.is_some_and(|before| before.status.is_final())
         {
@@ -107,13 +131,21 @@ fn no_run_of_commands_approves_wrongly_breaks_an_invariant_or_strands_a_request(
     let (commands, mut seed) = (setting("HUIQIAN_RANDOM_COMMANDS", 15_000), setting("HUIQIAN_RANDOM_SEED", 1) as u64);
     let mut score = Score::default();
     while score.sent < commands {
-        play(seed, &mut score);
+        if env::var("KEEP_GOING").is_ok() {
+            let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(seed, &mut score)));
+        } else {
+            play(seed, &mut score);
+        }
         seed += 1;
     }
 
     println!("{} commands; requests left as {:?}", score.sent, score.endings);
     println!("the oracle agreed with {} approvals", score.approvals);
     assert!(score.approvals * 10 >= score.sent, "the oracle had too little to judge");
+    println!("{}", score.coverage);
+    for it in Move::iter().filter(|it| *it == Move::Submit || commands >= LONG_RUN) {
+        score.coverage.assert_has_every_key_after(it);
+    }
     for action in Action::iter().filter(|action| *action != Action::Unknown) {
         let (accepted, sent) = score.actions[&action];
         println!("{action:<18} {accepted:>7} accepted of {sent:>7}");

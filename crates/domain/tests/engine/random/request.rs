@@ -1,37 +1,53 @@
 //! A request that the oracle watches, with a log that says how to see a failure again.
 
-use std::thread;
+use std::{sync::Arc, thread};
 
 use huiqian_domain::{
     command::{Action, Command},
     event::Event,
+    lookup::Table,
     refusal::Refusal,
 };
 use serde_json::{Value, json};
 
-use super::oracle::{Moment, Oracle};
+use super::oracle::{Moment, Oracle, formulas::Rates};
 use crate::office::Office;
 
 pub struct Request {
     pub office: Office,
     pub oracle: Oracle,
     pub log: Log,
+    /// What the lookup table says, for the oracle.
+    pub rates: Rates,
+    pub table_versions: usize,
 }
 
 impl Request {
     pub fn new(office: Office, seed: u64, flow: &str) -> Self {
-        Self { office, oracle: Oracle::default(), log: Log(vec![format!("HUIQIAN_RANDOM_SEED={seed}"), flow.into()]) }
+        let log = Log(vec![format!("HUIQIAN_RANDOM_SEED={seed}"), flow.into()]);
+        let mut request = Self { office, oracle: Oracle::default(), log, rates: Rates::default(), table_versions: 0 };
+        request.publish_rates(&[("eur", 1), ("gbp", 2), ("chf", 3)]);
+        request
+    }
+
+    pub fn publish_rates(&mut self, rates: &[(&'static str, i64)]) {
+        let rows: String = rates.iter().map(|(currency, usd)| format!("{currency},{usd}\n")).collect();
+        let read = Table::read(format!("currency,usd\n{rows}").as_bytes(), Default::default(), []).unwrap();
+        self.office.catalog.put_table("rates".into(), read.table.into());
+        self.rates = Arc::new(rates.iter().copied().collect());
+        self.table_versions += 1;
+        self.log.note(format!("rates: {rates:?}"));
     }
 
     pub fn send(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
-        let now = Moment { directory: self.office.catalog.directory.clone(), at: self.office.now };
+        let now = Moment::new(self.office.catalog.directory.clone(), self.rates.clone(), self.office.now);
         let result = self.office.consider(command);
         if command.action == Action::Recheck {
             self.oracle.note_recheck(&now);
             self.log.note(format!("RECHECK is due, and changes something: {}", result.is_ok()));
         }
         let decided = result?;
-        self.log.note(describe(command));
+        self.log.note(format!("{}: {}", self.office.now, describe(command)));
         if let Err(fault) = self.oracle.read(self.office.flow(), command, &decided.entry, &now) {
             panic!("{} ({})\n{:#?}", fault.kind, fault.detail, decided.instance);
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use huiqian_domain::{
+    command::Action,
     event::{Event, EventType, Status, Timer},
     ids::{StepId, TaskId, TimerId, UserId},
     instance::Instance,
@@ -12,6 +13,7 @@ use huiqian_domain::{
 pub struct Subscriber {
     sequence: i64,
     status: Option<Status>,
+    expiry: Option<Timer>,
     open_steps: BTreeSet<StepId>,
     tasks: BTreeMap<TaskId, (Status, Option<UserId>, Vec<Timer>)>,
     timers: BTreeMap<TimerId, (TaskId, Timer)>,
@@ -26,8 +28,11 @@ impl Subscriber {
                 EventType::InstanceStatusChanged => {
                     assert_eq!(event.from_status, self.status);
                     assert!(is_legal(self.status, event.to_status.unwrap()), "{event:?}");
+                    let is_frozen = matches!(self.status, Some(Status::Suspended | Status::Failed));
+                    assert!(!is_frozen || event.to_status != Some(Status::Rejected) || event.action == Action::Expire);
                     self.status = event.to_status;
                 }
+                EventType::ExpiryChanged => self.expiry = event.timers.first().copied(),
                 EventType::StepEntered => assert!(self.open_steps.insert(event.step.clone().unwrap()), "{event:?}"),
                 EventType::StepLeft => assert!(self.open_steps.remove(event.step.as_ref().unwrap()), "{event:?}"),
                 _ => {}
@@ -49,7 +54,9 @@ impl Subscriber {
 
     pub fn assert_agrees_with(&self, instance: &Instance) {
         assert_eq!(self.status, Some(instance.status.into()));
-        assert_eq!(self.open_steps.len(), instance.visits.values().filter(|visit| !visit.has_ended()).count());
+        assert_eq!(self.expiry, instance.expiry);
+        let open_steps = instance.visits.iter().filter(|(step, visit)| !step.is_group() && !visit.has_ended());
+        assert_eq!(self.open_steps.len(), open_steps.count());
         for task in instance.tasks.iter().filter(|task| task.status.is_open() || self.tasks.contains_key(&task.id)) {
             assert_eq!(self.tasks[&task.id], (task.status.into(), task.assignee.clone(), task.timers().collect()));
         }
@@ -62,6 +69,6 @@ fn is_legal(from: Option<Status>, to: Status) -> bool {
         (from, to),
         (None, Running)
             | (Some(Running), Approved | Rejected | Withdrawn | Terminated | Suspended | Failed)
-            | (Some(Suspended | Failed), Running | Withdrawn | Terminated)
+            | (Some(Suspended | Failed), Running | Withdrawn | Terminated | Rejected)
     )
 }

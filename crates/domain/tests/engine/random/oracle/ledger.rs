@@ -2,13 +2,13 @@
 //!
 //! History is trusted for what happened and in what order, never for whether it was right.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, sync::Arc};
 
 use huiqian_domain::{
     command::Action,
     event::TaskType,
     fields::Object,
-    flow::{Flow, People, Rule, StepIx, StepKind, Subject},
+    flow::{Flow, People, Rule, StepIx, StepKind},
     history::Change,
     ids::{TaskId, UserId, Version},
     instance::{Assignment, Decision, Part, StepOutcome, Task, Verdict, VisitState},
@@ -18,7 +18,8 @@ use serde_json::Value;
 
 use super::{
     Act, Fault, Moment,
-    formulas::Variable,
+    conduct::Conduct,
+    formulas::{self, Group, Variable},
     people::Search,
     records::{Answer, Job, Pass, Say},
     warrants::Warrant,
@@ -27,10 +28,11 @@ use super::{
 #[derive(Clone, Default)]
 pub struct Ledger {
     pub initiator: Option<UserId>,
-    pub form: Object,
+    pub form: Arc<Object>,
+    pub conduct: Conduct,
     variables: Vec<(Option<StepIx>, String, Variable)>,
     was_returned: bool,
-    /// The latest entry that changed a field which is not `minor`.
+    /// The latest entry that changed a field which is not `minor`, `lowered` or otherwise.
     edited_in: Option<Version>,
     /// Every pass that there ever was, and which of them are in force.
     pub passes: Vec<Pass>,
@@ -39,8 +41,8 @@ pub struct Ledger {
     pub jobs: BTreeMap<TaskId, Job>,
     /// Service tasks that have not been sent yet.
     calls: BTreeMap<TaskId, StepIx>,
-    /// Who has been shown the request, and through which step.
-    pub readers: BTreeSet<(UserId, StepIx)>,
+    /// Who has been shown the request, and through which step and group.
+    pub readers: Vec<(UserId, StepIx, Option<Group>)>,
     /// The directories that a pool may still be following.
     pub since_recheck: Vec<Moment>,
     /// The directory at every entry, with the number of passes that had begun by its end.
@@ -49,7 +51,7 @@ pub struct Ledger {
 
 impl Ledger {
     /// Gives the irreversible steps that acted.
-    pub(super) fn read(&mut self, act: &Act<'_>) -> Vec<StepIx> {
+    pub(super) fn read(&mut self, act: &Act<'_>) -> Result<Vec<StepIx>, Fault> {
         self.since_recheck.push(act.now.clone());
         self.read_form(act);
         self.read_command(act);
@@ -57,21 +59,39 @@ impl Ledger {
         for change in &act.entry.changes {
             self.read_step(act, change);
             self.read_task(act, change);
+            self.read_reuse(act, change)?;
             acted.extend(self.read_deed(act, change));
         }
         self.moments.push((self.passes.len(), act.now.clone()));
-        acted
+        Ok(acted)
+    }
+
+    pub fn with_acts(&self, now: &Moment) -> Moment {
+        Moment { acts: self.conduct.acts.clone(), ..now.clone() }
+    }
+
+    /// A yes that is reused is its giver's act in the later step too.
+    fn read_reuse(&mut self, act: &Act<'_>, change: &Change) -> Result<(), Fault> {
+        let Change::TaskDecided { task, decision: Decision { carried_from: Some(_), .. } } = change else {
+            return Ok(());
+        };
+        let Some(person) = self.jobs.get(task).and_then(|job| job.answer.as_ref()?.by.as_ref()) else { return Ok(()) };
+        let step = self.passes[self.pass_of(*task)].step;
+        self.conduct.note_act(act.flow, step, person)
     }
 
     /// The people of a pass by the form as it is now.
     pub fn search<'a>(&'a self, flow: &'a Flow, pass: usize, when: &'a Moment) -> Search<'a> {
         let step = &flow[self.passes[pass].step];
         Search {
+            flow,
+            step: self.passes[pass].step,
+            acts: &when.acts,
             human: step.human().unwrap(),
             is_approval: matches!(step.kind, StepKind::Approve(_)),
             initiator: self.initiator.as_ref().unwrap(),
             directory: &when.directory,
-            scope: self.passes[pass].scope(&self.form),
+            scope: self.passes[pass].scope(&self.form, when),
         }
     }
 
@@ -80,13 +100,20 @@ impl Ledger {
     }
 
     /// Whether a yes may spare someone the asking, by "Reusing a yes".
-    pub fn is_still_good(&self, answer: &Answer) -> bool {
+    pub fn is_still_good(&self, flow: &Flow, answer: &Answer) -> bool {
         let is_news = |variable: &Variable| match variable {
             Variable::Computed(_) => false,
             Variable::FromService { set_in, .. } => *set_in > answer.given_in,
             Variable::FromAdmin(_) => true,
         };
-        self.edited_in <= Some(answer.given_in) && !self.variables.iter().any(|(.., variable)| is_news(variable))
+        let is_no_higher = |field: &str| {
+            answer.form.get(field) == self.form.get(field)
+                || formulas::is_lowered(flow, field, &answer.form, &self.form)
+        };
+        let mut lowerable = flow.form.fields.iter().filter(|(_, field)| field.minor_if_lowered);
+        self.edited_in <= Some(answer.given_in)
+            && lowerable.all(|(name, _)| is_no_higher(name))
+            && !self.variables.iter().any(|(.., variable)| is_news(variable))
     }
 
     fn pass_mut(&mut self, step: StepIx) -> &mut Pass {
@@ -98,22 +125,26 @@ impl Ledger {
         for change in &act.entry.changes {
             if let Change::Started(submission) = change {
                 self.initiator = Some(submission.initiator.clone());
-                self.form = submission.form.to_object();
+                self.form = submission.form.to_object().into();
             }
             if let Change::FormEdited { values, .. } = change {
-                if values.names().any(|field| !act.flow.form.fields[field].minor) {
+                let mut fields = values.names().map(|name| &act.flow.form.fields[name]);
+                if fields.any(|field| !field.minor && !field.minor_if_lowered) {
                     self.edited_in = Some(act.entry.version);
                 }
-                self.form.extend(values.to_object());
+                let form = Arc::make_mut(&mut self.form);
+                form.extend(values.to_object());
+                form.retain(|_, value| !value.is_null());
+                let is_edited = |field: &str| values.names().any(|name| name == field);
                 for pass in &mut self.passes {
-                    let entries = act.flow[pass.step].human().into_iter().flat_map(|human| &human.by);
-                    if entries.flat_map(People::fields).any(|field| values.names().any(|name| name == field)) {
+                    let human = act.flow[pass.step].human();
+                    let entries = human.into_iter().flat_map(|human| human.by.iter().chain(&human.veto));
+                    if entries.flat_map(People::fields).chain(pass.group.as_ref().map(|_| "lines")).any(is_edited) {
                         pass.edited = Some(act.now.clone());
                     }
                 }
             }
         }
-        self.form.retain(|_, value| !value.is_null());
     }
 
     /// What the command means, whether or not the engine recorded it.
@@ -143,24 +174,11 @@ impl Ledger {
         match change {
             Change::Returned { .. } => self.was_returned = true,
             Change::VariablesSet(assignment) => self.assign(act, assignment),
-            Change::Copied(copy) => self.readers.extend(copy.people.iter().map(|who| (who.clone(), copy.step))),
-            Change::StepEntered { step, entrance } => {
-                self.path.insert(*step, self.passes.len());
-                self.passes.push(Pass {
-                    step: *step,
-                    began: act.now.clone(),
-                    edited: None,
-                    variables: self.variables.iter().map(|(_, name, value)| (name.clone(), value.clone())).collect(),
-                    was_returned: self.was_returned,
-                    state: VisitState::Running,
-                    is_targeted: entrance.targeted,
-                    forced_branches: Vec::new(),
-                    is_waived: false,
-                    appointed: Vec::new(),
-                    resumed: Vec::new(),
-                    acted_on: None,
-                    kept_from: None,
-                });
+            Change::Copied(copy) => self.readers.extend(copy.people.iter().map(|who| (who.clone(), copy.step, None))),
+            Change::StepEntered { step, entrance } => self.enter(act, *step, None, entrance.targeted),
+            Change::GroupEntered { group, key, targeted } => {
+                let column = act.flow[*group].per().unwrap().column.clone();
+                self.enter(act, *group, Some(Group { column, key: key.clone() }), *targeted);
             }
             Change::BranchTaken { step, branch } if self.is_override(act) => {
                 let target = act.command.target_step.as_ref().and_then(|id| act.flow.find(id));
@@ -181,11 +199,32 @@ impl Ledger {
                 self.pass_mut(*step).state = VisitState::Ended(*outcome);
             }
             Change::StepUndone { step, .. } => {
-                self.path.remove(step);
+                self.path.retain(|other, _| other != step && other.whole() != *step);
                 self.variables.retain(|(set_by, ..)| *set_by != Some(*step));
             }
             _ => {}
         }
+    }
+
+    fn enter(&mut self, act: &Act<'_>, step: StepIx, group: Option<Group>, is_targeted: bool) {
+        self.path.retain(|other, _| other.whole() != step);
+        self.path.insert(step, self.passes.len());
+        self.passes.push(Pass {
+            step,
+            group,
+            began: self.with_acts(act.now),
+            edited: None,
+            variables: self.variables.iter().map(|(_, name, value)| (name.clone(), value.clone())).collect(),
+            was_returned: self.was_returned,
+            state: VisitState::Running,
+            is_targeted,
+            forced_branches: Vec::new(),
+            is_waived: false,
+            appointed: Vec::new(),
+            resumed: Vec::new(),
+            acted_on: None,
+            kept_from: None,
+        });
     }
 
     fn assign(&mut self, act: &Act<'_>, assignment: &Assignment) {
@@ -254,7 +293,7 @@ impl Ledger {
     fn look_again(&mut self, act: &Act<'_>, pass: usize) {
         let human = act.flow[self.passes[pass].step].human().unwrap();
         for (_, name, value) in &self.variables {
-            if human.rule == Rule::Pool && human.by.contains(&People::Named(Subject::Variable(name.clone()))) {
+            if human.rule == Rule::Pool && human.by.iter().flat_map(People::variables).any(|read| read == name) {
                 self.passes[pass].variables.insert(name.clone(), value.clone());
             }
         }
@@ -264,7 +303,9 @@ impl Ledger {
         if task.kind == TaskType::Resubmit {
             self.variables.clear();
         }
-        self.readers.extend(task.assignee.clone().zip(task.step));
+        if let Some((person, step)) = task.assignee.as_ref().zip(task.step) {
+            self.show(person, self.path[&step]);
+        }
         if matches!(task.kind, TaskType::Approval | TaskType::Work) {
             let job = self.job_for(act, task);
             self.jobs.insert(task.id, job);
@@ -272,10 +313,29 @@ impl Ledger {
     }
 
     /// Opens the books on an answer that nobody owed before.
-    pub fn new_say(&mut self, task: &Task, owner: Option<UserId>, added_by: Option<UserId>) -> usize {
+    pub(super) fn new_say(
+        &mut self,
+        act: &Act<'_>,
+        task: &Task,
+        owner: Option<UserId>,
+        added_by: Option<UserId>,
+    ) -> usize {
         let is_signer = matches!(task.part, Part::Before | Part::After);
         let pass = self.path[&task.step.unwrap()];
-        self.says.push(Say { pass, seat: task.seat, is_signer, owner, added_by, is_removed: false, copy_of: None });
+        let shares = |owner| formulas::attribute(&act.now.directory, owner, "shares").unwrap() as usize;
+        let is_weighed = act.flow[self.passes[pass].step].human().unwrap().weight.is_some();
+        let weight = owner.as_ref().filter(|_| is_weighed).map_or(1, shares);
+        self.says.push(Say {
+            pass,
+            seat: task.seat,
+            is_signer,
+            bound_as: owner.clone(),
+            weight,
+            owner,
+            added_by,
+            is_removed: false,
+            copy_of: None,
+        });
         self.says.len() - 1
     }
 
@@ -293,10 +353,14 @@ impl Ledger {
 
     fn give(&mut self, task: TaskId, to: &UserId, warrant: Option<Result<Warrant, Fault>>) {
         let Some(warrant) = warrant else { return };
-        self.readers.insert((to.clone(), self.passes[self.pass_of(task)].step));
+        self.show(to, self.pass_of(task));
         let job = self.jobs.get_mut(&task).unwrap();
         job.holder = Some(to.clone());
         job.warrant = warrant;
+    }
+
+    fn show(&mut self, person: &UserId, pass: usize) {
+        self.readers.push((person.clone(), self.passes[pass].step, self.passes[pass].group.clone()));
     }
 
     fn move_task(&mut self, task: TaskId, to: TaskStatus) {

@@ -2,18 +2,26 @@
 //!
 //! It reads each history entry beside the command and the directory of that moment, and keeps its own books
 //! ([`ledger`]). It evaluates conditions ([`formulas`]), finds people ([`people`]), follows hand-overs ([`warrants`])
-//! and counts votes ([`demands`]) by itself. Calling the engine for any of these would make the two agree on a mistake.
+//! and counts votes ([`demands`], [`votes`]) by itself. Calling the engine for any of these would make the two agree on
+//! a mistake.
 
+mod answers;
+mod conduct;
 mod demands;
-mod formulas;
+pub mod formulas;
 mod ledger;
 mod people;
 mod records;
+mod sight;
 mod tests;
+mod votes;
 mod warrants;
 
 use std::sync::Arc;
 
+use conduct::Acts;
+pub use conduct::LIFE_HOURS;
+use formulas::Rates;
 use huiqian_domain::{
     command::Command,
     directory::Directory,
@@ -23,6 +31,7 @@ use huiqian_domain::{
     time::Time,
 };
 use ledger::Ledger;
+pub use sight::Sight;
 
 /// Why a request should not have got as far as it did.
 #[derive(Clone, Debug)]
@@ -35,11 +44,20 @@ fn require(holds: bool, kind: &'static str, detail: impl FnOnce() -> String) -> 
     if holds { Ok(()) } else { Err(Fault { kind, detail: detail() }) }
 }
 
-/// The directory as it was at one time.
+/// The directory and the lookup table as they were at one time.
 #[derive(Clone)]
 pub struct Moment {
     pub directory: Arc<Directory>,
+    pub rates: Rates,
     pub at: Time,
+    /// Filled in by the ledger.
+    acts: Acts,
+}
+
+impl Moment {
+    pub fn new(directory: Arc<Directory>, rates: Rates, at: Time) -> Self {
+        Self { directory, rates, at, acts: Acts::default() }
+    }
 }
 
 /// An accepted command, and all that is known of it.
@@ -58,7 +76,11 @@ pub struct Oracle {
 impl Oracle {
     /// Judges the request if this entry approves it, and what is upstream if it lets an irreversible step act.
     pub fn read(&mut self, flow: &Flow, command: &Command, entry: &Entry, now: &Moment) -> Result<(), Fault> {
-        for step in self.ledger.read(&Act { flow, command, entry, now }) {
+        self.ledger.conduct.read_command(&Act { flow, command, entry, now })?;
+        let act = Act { flow, command, entry, now: &self.ledger.with_acts(now) };
+        let acted = self.ledger.read(&act)?;
+        self.ledger.conduct.read_time(&act, &self.ledger.form, !acted.is_empty())?;
+        for step in acted {
             demands::check_upstream(&self.ledger, flow, step).map_err(|fault| Fault {
                 detail: format!("{}, and yet {} acted", fault.detail, flow[step].id),
                 ..fault
@@ -72,6 +94,10 @@ impl Oracle {
 
     /// RECHECK was sent to the running request, so no pool has an excuse for following an older directory.
     pub fn note_recheck(&mut self, now: &Moment) {
-        self.ledger.since_recheck = vec![now.clone()];
+        self.ledger.since_recheck = vec![self.ledger.with_acts(now)];
+    }
+
+    pub fn expires_at(&self) -> Option<Time> {
+        self.ledger.conduct.expires_at
     }
 }

@@ -1,6 +1,6 @@
 //! What the ledger keeps of each pass through a step, each answer that is owed, each task and each answer given.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use huiqian_domain::{
     fields::Object,
@@ -11,15 +11,16 @@ use huiqian_domain::{
 };
 
 use super::{
-    Fault, Moment,
-    formulas::{Scope, Variable},
+    Fault, Moment, Sight,
+    formulas::{Group, Scope, Variable},
     warrants::Warrant,
 };
 
-/// One pass through a step, with what its rules could read when it began.
+/// One pass through a step or one of its groups, with what its rules could read when it began.
 #[derive(Clone)]
 pub struct Pass {
     pub step: StepIx,
+    pub group: Option<Group>,
     pub began: Moment,
     /// When a field that its lists of people read was last edited.
     pub edited: Option<Moment>,
@@ -37,7 +38,7 @@ pub struct Pass {
     /// When it did so. Those who had left by then are the ones whom the admin was replacing.
     pub resumed: Vec<Moment>,
     /// The form that its service was last sent, or that its irreversible work was done on.
-    pub acted_on: Option<Object>,
+    pub acted_on: Option<Arc<Object>>,
     /// The pass whose approvals a return kept for this one.
     pub kept_from: Option<usize>,
 }
@@ -50,6 +51,10 @@ pub struct Say {
     pub is_signer: bool,
     /// Whom the flow or ADMIN_RESUME gave it to.
     pub owner: Option<UserId>,
+    /// Whose conditions bind it: its owner's, or under `any` those of the seat whose holder added it.
+    pub bound_as: Option<UserId>,
+    /// 1 unless the step has `weight`.
+    pub weight: usize,
     pub added_by: Option<UserId>,
     pub is_removed: bool,
     pub copy_of: Option<usize>,
@@ -81,15 +86,26 @@ pub struct Answer {
     pub by: Option<UserId>,
     /// The task on which it was first given.
     pub given_on: TaskId,
-    /// The form as it was, less what was hidden from them.
-    pub seen: Object,
+    pub is_by_admin: bool,
+    /// The form as it was, and how much of it the answer was for.
+    pub form: Arc<Object>,
+    pub sight: Sight,
+    pub when: Moment,
+    /// When it last spared someone the asking.
+    pub reused: Option<Moment>,
     pub given_in: Version,
     pub entitled: Result<(), Fault>,
 }
 
 impl Pass {
-    pub fn scope<'a>(&'a self, form: &'a Object) -> Scope<'a> {
-        Scope { form, variables: &self.variables, was_returned: self.was_returned }
+    pub fn scope<'a>(&'a self, form: &'a Object, when: &'a Moment) -> Scope<'a> {
+        Scope {
+            form,
+            variables: &self.variables,
+            was_returned: self.was_returned,
+            group: self.group.as_ref(),
+            rates: &when.rates,
+        }
     }
 
     pub fn outcome(&self) -> Option<StepOutcome> {

@@ -32,7 +32,7 @@ fn objection(forge: impl Fn(&mut Entry, &mut Directory)) -> Option<&'static str>
         office.send(command);
         let mut entry = office.history.last().unwrap().clone();
         forge(&mut entry, &mut directory);
-        let now = Moment { directory: Arc::new(directory.clone()), at: office.now };
+        let now = Moment::new(Arc::new(directory.clone()), Arc::default(), office.now);
         oracle.read(office.flow(), command, &entry, &now).err().map(|fault| fault.kind)
     })
 }

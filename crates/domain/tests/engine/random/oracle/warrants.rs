@@ -1,4 +1,4 @@
-//! Whether someone was entitled to a task, and to the answer that they gave on it, by `docs/actions.md`.
+//! Whether someone was entitled to a task, by `docs/actions.md`.
 //!
 //! A bad hand-over is not a fault yet. It is passed along with the task, and becomes one if an approval rests on it.
 
@@ -6,17 +6,17 @@ use huiqian_domain::{
     command::{Action, Position},
     directory::Permission,
     event::{DelegationType, RiskLevel},
-    flow::{IfRepeated, OnTimeout, Rule, StepKind},
+    flow::{Rule, StepKind},
     history::Change,
     ids::{TaskId, UserId},
-    instance::{Origin, StepOutcome, Task},
+    instance::{Origin, Task},
 };
 
 use super::{
     Act, Fault, Moment,
     ledger::Ledger,
     people::{self, Reason},
-    records::{Answer, Job},
+    records::Job,
     require,
 };
 
@@ -26,11 +26,13 @@ pub struct Warrant {
     /// In each list, one reason must still be true.
     needs: Vec<Vec<Reason>>,
     rests_on_admin: bool,
+    /// Whether it came by one of the hand-overs that `delegate_to` limits.
+    pub is_handed_over: bool,
 }
 
 impl Warrant {
     fn from_admin() -> Self {
-        Self { needs: Vec::new(), rests_on_admin: true }
+        Self { rests_on_admin: true, ..Self::default() }
     }
 
     fn while_active(mut self, person: &UserId) -> Self {
@@ -56,7 +58,7 @@ impl Ledger {
         self.has_standing(act, Permission::Admin) && act.entry.risk_level() == RiskLevel::High
     }
 
-    fn has_standing(&self, act: &Act<'_>, permission: Permission) -> bool {
+    pub(super) fn has_standing(&self, act: &Act<'_>, permission: Permission) -> bool {
         people::may(&act.now.directory, &act.entry.actor, permission)
             && act.entry.comment.is_some()
             && Some(&act.entry.actor) != self.initiator.as_ref()
@@ -109,14 +111,18 @@ impl Ledger {
                 let may_decide_alone = is_alongside && act.flow[task.step.unwrap()].human().unwrap().rule == Rule::Any;
                 let warrant =
                     self.handed_on(act, old, task, may_decide_alone).map(|had| Warrant { needs: vec![], ..had });
-                job(self.new_say(task, None, Some(act.entry.actor.clone())), warrant)
+                let say = self.new_say(act, task, None, Some(act.entry.actor.clone()));
+                if may_decide_alone {
+                    self.says[say].bound_as = self.says[self.jobs[&old].say].bound_as.clone();
+                }
+                job(say, warrant)
             }
             _ => {
                 let warrant = match &task.assignee {
                     Some(person) => self.by_the_flow(act, &self.passes[pass].began, pass, person),
                     None => Ok(Warrant::default()),
                 };
-                job(self.new_say(task, task.assignee.clone(), None), warrant)
+                job(self.new_say(act, task, task.assignee.clone(), None), warrant)
             }
         }
     }
@@ -146,10 +152,16 @@ impl Ledger {
         })
     }
 
-    fn by_the_flow(&self, act: &Act<'_>, when: &Moment, pass: usize, person: &UserId) -> Result<Warrant, Fault> {
+    pub(super) fn by_the_flow(
+        &self,
+        act: &Act<'_>,
+        when: &Moment,
+        pass: usize,
+        person: &UserId,
+    ) -> Result<Warrant, Fault> {
         match self.search(act.flow, pass, when).named().people.remove(person) {
             Some(reasons) if !self.passes[pass].appointed.contains(person) => {
-                Ok(Warrant { needs: vec![reasons], rests_on_admin: false })
+                Ok(Warrant { needs: vec![reasons], ..Warrant::default() })
             }
             Some(_) => Ok(Warrant::default()),
             None if self.passes[pass].appointed.contains(person) => Ok(Warrant::from_admin()),
@@ -165,7 +177,7 @@ impl Ledger {
             }
             self.check_receiver(act, self.pass_of(old), person, takes_seat)?;
         }
-        Ok(warrant)
+        Ok(Warrant { is_handed_over: takes_seat, ..warrant })
     }
 
     fn stand_in(
@@ -187,8 +199,10 @@ impl Ledger {
                 warrant.rests_on_admin = true;
             }
         }
+        let is_forbidden = act.flow[self.passes[pass].step].human().unwrap().forbid.contains(&Action::Delegate);
+        require(!is_forbidden, "an away rule applied where delegation is forbidden", || person.to_string())?;
         self.check_receiver(act, pass, person, true)?;
-        Ok(warrant)
+        Ok(Warrant { is_handed_over: true, ..warrant })
     }
 
     fn check_receiver(&self, act: &Act<'_>, pass: usize, person: &UserId, takes_seat: bool) -> Result<(), Fault> {
@@ -201,7 +215,7 @@ impl Ledger {
                 Some(answer) => answer.is_yes && answer.by.as_ref() == Some(person),
                 None => job.status.is_held() && job.holder.as_ref() == Some(person),
             };
-            has_a_say && other != pass && is_approval(other)
+            has_a_say && self.passes[other].step.whole() != self.passes[pass].step.whole() && is_approval(other)
         });
         let collects = takes_seat && is_approval(pass) && has_a_say_elsewhere;
         require(!collects, "one person collected the approvals of several steps", || person.to_string())
@@ -250,6 +264,7 @@ impl Ledger {
                     good.iter().flat_map(|way| way.needs.last().cloned().unwrap_or(vec![Reason::Named])).collect(),
                 ],
                 rests_on_admin: good.iter().all(|way| way.rests_on_admin),
+                is_handed_over: good.iter().all(|way| way.is_handed_over),
             }),
         }
     }
@@ -285,7 +300,7 @@ impl Ledger {
     }
 
     /// The warrant of the actor, who must hold the task and be fit to act on it at this moment.
-    fn holders_warrant(&self, act: &Act<'_>, task: TaskId) -> Result<Warrant, Fault> {
+    pub(super) fn holders_warrant(&self, act: &Act<'_>, task: TaskId) -> Result<Warrant, Fault> {
         let (job, actor) = (&self.jobs[&task], &act.entry.actor);
         let is_theirs = act.command.task_id == Some(task) && job.holder.as_ref() == Some(actor);
         require(is_theirs, "someone acted on a task that was not theirs", || actor.to_string())?;
@@ -297,65 +312,5 @@ impl Ledger {
         let is_marked = act.entry.risk_level() == RiskLevel::High;
         require(is_marked || !warrant.rests_on_admin, "an admin's choice was not marked HIGH", || actor.to_string())?;
         Ok(warrant)
-    }
-
-    pub(super) fn answer(&self, act: &Act<'_>, task: TaskId, is_yes: bool) -> Answer {
-        let (step, actor) = (&act.flow[self.passes[self.pass_of(task)].step], &act.entry.actor);
-        let is_automatic = matches!(act.command.action, Action::AutoApprove | Action::AutoReject);
-        let is_by_admin = matches!(act.command.action, Action::AdminApprove | Action::AdminReject);
-        let entitled = if is_automatic {
-            let timeout = if is_yes { OnTimeout::Approve } else { OnTimeout::Reject };
-            let is_timeout = *actor == UserId::TIMER && step.human().unwrap().timing.on_timeout == Some(timeout);
-            let is_allowed = is_timeout || self.has_standing(act, Permission::Auto);
-            require(is_allowed, "an automatic decision lacked the right or a reason", || actor.to_string())
-        } else if is_by_admin {
-            require(self.is_override(act), "an admin's decision lacked the right or a reason", || actor.to_string())
-        } else {
-            self.holders_warrant(act, task).map(drop)
-        };
-        let sees_all = is_by_admin || Some(actor) == self.initiator.as_ref();
-        let is_shown = |field: &String| {
-            let mut elsewhere = self.readers.iter().filter(|(reader, _)| reader == actor);
-            sees_all || !step.hidden.contains(field) || elsewhere.any(|(_, at)| !act.flow[*at].hidden.contains(field))
-        };
-        let mut seen = self.form.clone();
-        seen.retain(|field, _| is_shown(field));
-        Answer {
-            is_yes,
-            by: (!is_automatic).then(|| actor.clone()),
-            given_on: task,
-            seen,
-            entitled,
-            given_in: act.entry.version,
-        }
-    }
-
-    /// An earlier yes that spares someone the asking, by `keep_approvals` or `if_repeated: skip`.
-    pub(super) fn carried_answer(&self, act: &Act<'_>, task: TaskId, earlier: TaskId) -> Answer {
-        let (job, old, pass) = (&self.jobs[&task], &self.jobs[&earlier], self.pass_of(task));
-        let step_of = |task| self.passes[self.pass_of(task)].step;
-        let carried = if step_of(task) == step_of(earlier) {
-            old.kept.clone()
-        } else {
-            let skips = act.flow[step_of(task)].human().unwrap().if_repeated == IfRepeated::Skip;
-            let is_asked_here = |person: &UserId| match &job.holder {
-                Some(holder) => holder == person && job.warrant.is_ok(),
-                None => self.by_the_flow(act, &self.passes[pass].began, pass, person).is_ok(),
-            };
-            let (there, here) = (&act.flow[step_of(earlier)], &act.flow[step_of(task)]);
-            let may_reuse = skips
-                && !old.is_delegated
-                && there.hidden.iter().all(|field| here.hidden.contains(field))
-                && self.passes[self.pass_of(earlier)].outcome() != Some(StepOutcome::Dissented);
-            old.answer.clone().filter(|answer| may_reuse && answer.by.as_ref().is_some_and(is_asked_here))
-        };
-        carried.filter(|answer| self.is_still_good(answer)).unwrap_or_else(|| Answer {
-            is_yes: true,
-            by: job.holder.clone(),
-            given_on: task,
-            seen: self.form.clone(),
-            given_in: act.entry.version,
-            entitled: Err(Fault { kind: "a yes was reused that was not good", detail: format!("task {earlier}") }),
-        })
     }
 }
