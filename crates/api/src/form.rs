@@ -2,7 +2,7 @@
 
 use huiqian_domain::{
     expression::Expression,
-    form::{Field, FieldType, Form, Preset},
+    form::{Field, FieldType, Form, Preset, same},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -65,6 +65,11 @@ impl FieldView {
     /// A type that this version does not know is entered and shown as any JSON is.
     pub fn known_kind(&self) -> FieldType {
         self.kind.known().unwrap_or(FieldType::Any)
+    }
+
+    /// What people see for one of its choices, if that has a label.
+    pub fn label_of(&self, choice: &Value) -> Option<&str> {
+        self.one_of.iter().zip(&self.labels).find(|(it, _)| same(it, choice))?.1.as_deref()
     }
 
     pub fn new(name: &str, field: &Field) -> Self {

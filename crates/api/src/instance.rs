@@ -71,6 +71,15 @@ impl InstanceView {
     pub fn offers(&self, action: Action) -> bool {
         self.actions.contains(&action.into())
     }
+
+    /// Whether some action that the caller may take can change this field.
+    pub fn may_edit(&self, field: &str) -> bool {
+        self.offers(Action::AdminRetry) || self.tasks.iter().any(|task| task.editable.iter().any(|it| it == field))
+    }
+
+    pub fn named_request(&self, id: &str) -> Option<&NamedRequest> {
+        self.named_requests.iter().find(|named| named.id == id)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -202,4 +211,11 @@ pub struct NamedRequest {
     pub status: Open<InstanceStatus>,
     /// Whether the caller may open it.
     pub readable: bool,
+}
+
+/// Whoever has a request's heading may read it.
+impl From<Heading> for NamedRequest {
+    fn from(Heading { id, number, title, status, .. }: Heading) -> Self {
+        Self { id, number, title, status, readable: true }
+    }
 }

@@ -20,6 +20,7 @@ pub mod drafts;
 pub mod dry_runs;
 mod editing;
 pub mod fault;
+pub mod filling;
 pub mod flows;
 mod heavy;
 pub mod lists;

@@ -45,6 +45,20 @@ pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Resu
     list(filter).await
 }
 
+/// The request that has this ID, or else this short number, if the caller may read it.
+pub async fn find(gateway: &Gateway, caller: &Caller, text: &str) -> Result<Option<Summary>, Problem> {
+    if check_id("", text).is_err() {
+        return Ok(None);
+    }
+    let by_id = summaries(gateway, caller, vec![(text, 0)]).await?.pop().flatten();
+    if by_id.is_some() || !is_a_number(caller, text) {
+        return Ok(by_id);
+    }
+    let list = List::search(&caller.tenant, Filter { text: Some(text), is_by_number: true, ..caller.filter() });
+    let found = page(gateway, caller, list, &None, Limit::ONE, plain_line).await?.items;
+    Ok(found.into_iter().find(|it| it.heading.number.as_deref() == Some(text)))
+}
+
 fn is_a_number(caller: &Caller, text: &str) -> bool {
     let is_digits = |number: &str| number.bytes().all(|digit| digit.is_ascii_digit()) && number.parse::<i64>().is_ok();
     text.rsplit_once('-').is_some_and(|(flow, number)| is_digits(number) && caller.catalog.latest(flow).is_some())

@@ -32,12 +32,12 @@ pub async fn departments(
     search_among(gateway, caller, caller.catalog.directory.departments().len(), search, best_departments).await
 }
 
-async fn search_among<T: Send + 'static>(
+pub(super) async fn search_among<T: Send + 'static>(
     gateway: &Gateway,
     caller: &Caller,
     count: usize,
     search: DirectorySearch,
-    find: fn(&Caller, &DirectorySearch) -> Result<T, Problem>,
+    find: impl FnOnce(&Caller, &DirectorySearch) -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     if count <= FEW_TO_SEARCH {
         return find(caller, &search);
@@ -64,7 +64,7 @@ fn best_departments(caller: &Caller, search: &DirectorySearch) -> Result<Page<De
 /// One page of the items whose texts, of which the first is the ID, have the query in them. Whole matches come first,
 /// then beginnings, so that `ann` finds Ann before Joanna. Last come those with each of its words in a text or in the
 /// name of the `place` where they are, so that `wang sales` tells namesakes apart.
-fn best<'a, T, V>(
+pub(super) fn best<'a, T, V>(
     DirectorySearch { q, cursor, limit, leavers: _ }: &DirectorySearch,
     items: impl Iterator<Item = (T, [Option<&'a str>; 3])>,
     place: impl Fn(&T) -> Option<String>,

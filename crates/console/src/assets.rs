@@ -12,12 +12,13 @@ const STYLE: &str = concat!(
     include_str!("assets/diagram.css"),
 );
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 8] = [
+const FILES: [(&str, &str, &str); 9] = [
     ("console.css", "text/css; charset=utf-8", STYLE),
     ("console.js", SCRIPT, include_str!("assets/console.js")),
     ("dom.js", SCRIPT, include_str!("assets/dom.js")),
     ("drafts.js", SCRIPT, include_str!("assets/drafts.js")),
     ("pickers.js", SCRIPT, include_str!("assets/pickers.js")),
+    ("rules.js", SCRIPT, include_str!("assets/rules.js")),
     ("tables.js", SCRIPT, include_str!("assets/tables.js")),
     ("uploads.js", SCRIPT, include_str!("assets/uploads.js")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),

@@ -29,7 +29,16 @@ fn draft(v: &Visitor) -> Draft<'_> {
     Draft::new(v, "away")
 }
 
+/// The directory's zone for them is the one in which their dates and messages count, wherever their browser is today.
+fn at_home(mut v: Visitor) -> Visitor {
+    if let Some(zone) = v.caller.catalog.directory.time_zone_of(v.caller.user()) {
+        v.settings.zone = zone.clone();
+    }
+    v
+}
+
 async fn save(v: Visitor, form: Params) -> Shown {
+    let v = at_home(v);
     let saving = async {
         // The inputs drop seconds. A time that was left alone must not make an admin's rule the person's own.
         let time = |name, saved: Option<Moment>| {
@@ -57,7 +66,7 @@ fn my_rule(v: &Visitor) -> Result<Option<AwayView>, Problem> {
 }
 
 async fn show(v: Visitor, query: Params) -> Shown {
-    let (v, paging) = (&v, Paging { cursor: query.owned("cursor"), ..Default::default() });
+    let (v, paging) = (&at_home(v), Paging { cursor: query.owned("cursor"), ..Default::default() });
     let (rule, saved) = (my_rule(v)?, draft(v).load(&query).await?);
     let Saved { form, at, problem, .. } = &saved;
     let stayed = left_waiting(&v.gateway, &v.caller, v.caller.id(), &paging).await?;
@@ -105,6 +114,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
                         small { (v.t("away-until-help")) }
                     }
                 }
+                small { (t!(v, "away-zone", zone = v.zone.iana_name().unwrap_or("UTC"))) }
                 .buttons {
                     button.primary { (v.t("save")) }
                     @if rule.is_some() { button name="end" value="1" { (v.t("away-end")) } }

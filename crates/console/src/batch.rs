@@ -74,7 +74,7 @@ pub async fn report(v: &Visitor, key: Option<&str>) -> Result<Option<Markup>, Pr
         @for (result, line) in results.iter().zip(&lines) {
             p {
                 @match line {
-                    Some(line) => a href=(request_path(&result.instance_id)) { bdi { (line.heading.title) } },
+                    Some(line) => a href=(request_path(&result.instance_id)) { bdi { (lists::name(v, line)) } },
                     None => bdi { (form.get(&format!("title.{}", result.instance_id)).unwrap_or(&result.instance_id)) },
                 }
                 @if let Some(problem) = &result.problem {

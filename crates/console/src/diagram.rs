@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use huiqian_api::{DecisionRecord, InstanceView, RuleKind, StepStatus, StepView, TaskView};
+use huiqian_api::{DecisionRecord, GroupView, InstanceView, Person, RuleKind, StepStatus, StepView, TaskView, Votes};
 use huiqian_domain::{
     flow::{Branch, Flow, Rule, Step, StepIx, StepKind},
     ids::StepId,
 };
+use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::{
-    fields::plain,
+    fields::{grouped, plain},
     session::Visitor,
     text::t,
     widgets::{Tone, person, status_tag, tag},
@@ -18,7 +19,9 @@ use super::{
 };
 
 /// In one box. A step may have a thousand.
-const PEOPLE_SHOWN: usize = 30;
+pub const PEOPLE_SHOWN: usize = 30;
+/// A step with more has them folded, by how they stand.
+const GROUPS_UNFOLDED: usize = 4;
 
 struct Diagram<'a> {
     v: &'a Visitor,
@@ -35,6 +38,7 @@ pub fn diagram(v: &Visitor, flow: &Flow, instance: Option<&InstanceView>) -> Mar
         instance.is_some_and(|it| it.waiting_on.iter().any(|waiting| waiting.step == StepId::INITIATOR.as_str()));
     let ended = instance.and_then(|it| it.heading.status.known()).filter(|status| status.is_final());
     html! {
+        @for term in v.timing_of(flow) { p.about.of-flow { (term) } }
         .diagram tabindex="0" role="group" aria-label=(v.t("diagram")) { ol.sequence {
             li.reached[instance.is_some()] { .terminal aria-current=[is_back.then_some("step")] {
                 @if let Some(instance) = instance {
@@ -97,7 +101,10 @@ impl Diagram<'_> {
         let is_now = status == StepStatus::Running || status.is_stuck();
         let votes = state.and_then(|state| state.votes.as_ref());
         let people = state.map_or(&[][..], |state| &state.people);
-        let rule = step.human().filter(|it| it.rule != Rule::All || it.by.len() > 1 || people.len() > 1);
+        let groups = state.map_or(&[][..], |state| &state.groups);
+        let most_asked = groups.iter().map(|group| group.people.len()).max().unwrap_or(people.len());
+        let rule = step.human().filter(|it| it.rule != Rule::All || it.by.len() > 1 || most_asked > 1);
+        let limits = v.limits_of(self.flow, step);
         html! {
             .node.(tone) aria-current=[is_now.then_some("step")] {
                 header {
@@ -106,35 +113,73 @@ impl Diagram<'_> {
                 }
                 p.about {
                     (about(v, self.flow, step))
-                    @if let Some(human) = rule { " · " (v.rule(human.rule)) }
-                    @if let Some(votes) = votes.filter(|votes| votes.needed > 1) {
-                        " · " b { (votes.yes) "/" (votes.needed) }
-                    }
+                    @if let Some(human) = rule { " · " (v.rule(human)) }
+                    @if let Some(tally) = votes.and_then(tally) { " · " b { (tally) } }
                 }
+                @for term in v.counting_of(self.flow, step) { p.about { (term) } }
                 @if let Some(skip) = step.skip_when.as_ref().filter(|_| people.is_empty()) {
                     p.about { (v.t("skipped-if")) " " (condition(v, self.flow, skip.source())) }
                 }
-                @if let Some(votes) = votes {
-                    @let ids = votes.seats.iter().flat_map(|seat| &seat.task_ids);
-                    @let tasks: Vec<_> = ids.filter_map(|id| self.tasks.get(id)).collect();
-                    ul {
-                        @for task in tasks.iter().take(PEOPLE_SHOWN) { (self.vote(task)) }
-                        (self.rest(tasks.len()))
-                    }
-                } @else if !people.is_empty() {
-                    ul { @for it in people.iter().take(PEOPLE_SHOWN) { li { (person(it)) } } (self.rest(people.len())) }
+                @if !limits.is_empty() {
+                    details.about open[state.is_none()] { summary { (v.t("step-rules")) } @for limit in limits { p { (limit) } } }
                 }
+                @if groups.is_empty() { (self.people(votes, people)) } @else { (self.groups(step, groups)) }
             }
         }
     }
 
-    fn vote(&self, task: &TaskView) -> Markup {
+    fn groups(&self, step: &Step, groups: &[GroupView]) -> Markup {
+        if groups.len() <= GROUPS_UNFOLDED {
+            return html! { @for group in groups { (self.group(step, group)) } };
+        }
+        let mut by_status = IndexMap::<_, Vec<_>>::new();
+        for group in groups {
+            by_status.entry(self.v.step_status(group.status.known()).1).or_default().push(group);
+        }
+        html! { @for (status, groups) in by_status {
+            details.groups {
+                summary { (status) span.count { (groups.len()) } }
+                @for group in groups { (self.group(step, group)) }
+            }
+        } }
+    }
+
+    fn group(&self, step: &Step, group: &GroupView) -> Markup {
+        let (v, (tone, status)) = (self.v, self.v.step_status(group.status.known()));
+        let name = group.key.as_deref().and_then(|key| v.group_name(self.flow, &step.id, key));
+        html! { .group {
+            header {
+                bdi { (name.as_deref().unwrap_or(v.t("another-group"))) }
+                @if let Some(tally) = group.votes.as_ref().and_then(tally) { b { (tally) } }
+                (tag(tone, status))
+            }
+            (self.people(group.votes.as_ref(), &group.people))
+        } }
+    }
+
+    /// With their votes, once they have been asked.
+    fn people(&self, votes: Option<&Votes>, people: &[Person]) -> Markup {
+        let Some(votes) = votes else {
+            return html! { @if !people.is_empty() {
+                ul { @for it in people.iter().take(PEOPLE_SHOWN) { li { (person(it)) } } (self.rest(people.len())) }
+            } };
+        };
+        let ids = votes.seats.iter().flat_map(|seat| seat.task_ids.iter().map(|id| (id, seat.veto)));
+        let tasks: Vec<_> = ids.filter_map(|(id, has_veto)| Some((self.tasks.get(id)?, has_veto))).collect();
+        html! { ul {
+            @for (task, has_veto) in tasks.iter().take(PEOPLE_SHOWN) { (self.vote(task, *has_veto)) }
+            (self.rest(tasks.len()))
+        } }
+    }
+
+    fn vote(&self, task: &TaskView, has_veto: bool) -> Markup {
         let (v, (tone, text)) = (self.v, self.v.task(&task.brief));
         html! {
             li title=[task.why.as_ref().map(|why| v.why(self.flow, why))] {
                 @if let Some(assignee) = &task.brief.assignee { (person(assignee)) } @else {
                     span { (v.list(task.candidates.iter().take(PEOPLE_SHOWN).map(|it| &it.name))) }
                 }
+                @if has_veto { (tag(Tone::Warning, v.t("veto"))) }
                 span.vote.(tone) { (text) }
             }
         }
@@ -143,6 +188,14 @@ impl Diagram<'_> {
     fn rest(&self, all: usize) -> Markup {
         let rest = all.saturating_sub(PEOPLE_SHOWN);
         html! { @if rest > 0 { li.quiet { (t!(self.v, "and-more", count = rest)) } } }
+    }
+}
+
+/// How much has said yes, of how much must, unless one yes is all that it takes.
+fn tally(votes: &Votes) -> Option<String> {
+    match &votes.weights {
+        Some(weights) => Some(format!("{}/{}", grouped(&weights.yes), grouped(&weights.needed))),
+        None => (votes.needed > 1).then(|| format!("{}/{}", votes.yes, votes.needed)),
     }
 }
 
@@ -172,7 +225,7 @@ pub fn decision(v: &Visitor, flow: &Flow, record: &DecisionRecord) -> Markup {
 
 /// Who or what does a step.
 pub fn about(v: &Visitor, flow: &Flow, step: &Step) -> String {
-    let people = |rules: &[_]| v.list(rules.iter().take(PEOPLE_SHOWN).map(|rule| v.people(flow, rule)));
+    let people = |rules: &[_]| v.all_people(flow, rules);
     match &step.kind {
         StepKind::Approve(human) => people(&human.by),
         StepKind::Work(human) => t!(v, "about-work", people = people(&human.by)),

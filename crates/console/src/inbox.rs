@@ -174,7 +174,7 @@ async fn show(v: Visitor, query: Params) -> Shown {
             ul.requests { @for (it, tick) in inbox.items.iter().zip(&ticks) {
                 (lists::line(v, it, &html! {
                     @if let Some(task) = tick {
-                        input type="checkbox" name="task" value=(task) aria-label=(it.heading.title)
+                        input type="checkbox" name="task" value=(task) aria-label=(lists::name(v, it))
                             checked[has_fresh_ticks && kept.all("task").any(|kept| kept == task)];
                     } @else if has_ticks { span.no-tick {} }
                 }, &html! {}))

@@ -12,7 +12,7 @@ use super::{
     request_path,
     session::Visitor,
     text::t,
-    widgets::{Icon, avatar, due_tag, status_tag, tag},
+    widgets::{Icon, avatar, due_tag, expiry_tag, status_tag, tag},
     words::hindrances,
 };
 
@@ -21,6 +21,12 @@ const SEARCH_CHARS: usize = 250;
 
 pub fn flow_of<'a>(v: &'a Visitor, it: &Summary) -> Option<&'a Flow> {
     flows::definition(&v.caller, &it.heading.flow, Some(it.heading.flow_version)).ok()
+}
+
+/// Its title, and the group that its task is for, since one request may have a line for each.
+pub fn name(v: &Visitor, it: &Summary) -> String {
+    let group = it.task.as_ref().zip(flow_of(v, it)).and_then(|(task, flow)| v.group_name(flow, &task.step, task.group.as_deref()?));
+    group.map_or_else(|| it.heading.title.clone(), |group| format!("{} · {group}", it.heading.title))
 }
 
 pub fn line(v: &Visitor, it: &Summary, before: &Markup, after: &Markup) -> Markup {
@@ -47,8 +53,10 @@ pub fn line_with_cause(v: &Visitor, it: &Summary, cause: Option<String>, before:
                 p.meta {
                     bdi { (heading.initiator.name) }
                     @if heading.title != heading.flow_name { span { (heading.flow_name) } }
+                    @if let Some(number) = &heading.number { bdi.request-number { (number) } }
                     (v.time(heading.started_at))
-                    @if let Some((task, flow)) = open_task.zip(flow) { span { (v.step_name(flow, &task.step)) } }
+                    @let telling = it.task.as_ref().filter(|task| task.decision.is_none() || task.group.is_some());
+                    @if let Some((task, flow)) = telling.zip(flow) { bdi { (v.task_name(flow, task)) } }
                     @if !holders.is_empty() && !holders.iter().any(|person| open_task.is_some() && person.id == **v.caller.id()) {
                         span { (t!(v, "with", names = v.list(holders.iter().map(|person| &person.name)))) }
                     }
@@ -61,6 +69,7 @@ pub fn line_with_cause(v: &Visitor, it: &Summary, cause: Option<String>, before:
                 @if let Some(due) = open_task.map_or(heading.due_date, |task| task.due_date) {
                     (due_tag(v, due, v.caller.now.into()))
                 }
+                @if let Some(at) = heading.expires_at { (expiry_tag(v, at, v.caller.now.into())) }
                 @if let Some(task) = it.task.as_ref().filter(|task| task.decision.is_some()) {
                     @let (tone, text) = v.task(task);
                     span.vote.(tone) { (t!(v, "my-decision", decision = text)) }

@@ -18,6 +18,8 @@ use super::{
     text::{Language, t},
 };
 
+const NAMED_IN_A_LIST: usize = 30;
+
 #[derive(Clone)]
 pub struct ViewSettings {
     pub language: Language,
@@ -42,6 +44,13 @@ impl ViewSettings {
 
     pub fn list<T: AsRef<str>>(&self, items: impl IntoIterator<Item = T>) -> String {
         items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(&t!(self, "list-separator"))
+    }
+
+    /// The first of what may be hundreds, and how many more there are.
+    pub fn some_of<T: AsRef<str>>(&self, items: impl ExactSizeIterator<Item = T>) -> String {
+        let rest = items.len().saturating_sub(NAMED_IN_A_LIST);
+        let first = self.list(items.take(NAMED_IN_A_LIST));
+        if rest == 0 { first } else { format!("{first} {}", t!(self, "and-more", count = rest)) }
     }
 
     pub fn day(&self, day: jiff::civil::Date) -> String {

@@ -65,13 +65,22 @@ pub fn status_tag(v: &ViewSettings, status: impl Into<Option<InstanceStatus>>) -
 }
 
 pub fn due_tag(v: &ViewSettings, due: Moment, now: Moment) -> Markup {
+    countdown(v, due, now, ["due-in", "overdue"])
+}
+
+pub fn expiry_tag(v: &ViewSettings, expiry: Moment, now: Moment) -> Markup {
+    countdown(v, expiry, now, ["expires-in", "expired-ago"])
+}
+
+/// `before` and `after` are the texts for either side of the moment.
+fn countdown(v: &ViewSettings, due: Moment, now: Moment, [before, after]: [&str; 2]) -> Markup {
     let left = due.0.duration_since(now.0);
     let time = v.duration(left);
     let (tone, text) = match left.as_hours() {
-        _ if left.is_negative() => (Tone::Bad, t!(v, "overdue", time = time)),
+        _ if left.is_negative() => (Tone::Bad, t!(v, after, time = time)),
         hours => {
             let tone = if hours < 24 { Tone::Warning } else { Tone::Quiet };
-            (tone, t!(v, "due-in", time = time))
+            (tone, t!(v, before, time = time))
         }
     };
     html! { span.tag.(tone) title=(v.exact_time(due.0)) { (Icon::Clock) (text) } }
@@ -128,6 +137,15 @@ pub fn refused(v: &Visitor, problem: &Problem, flow: Option<&Flow>) -> Markup {
 
 pub fn empty(icon: Icon, title: &str, help: impl Render) -> Markup {
     html! { .empty { (icon) h2 { (title) } p { (help) } } }
+}
+
+/// A list of the `first` few items, and another of the rest that opens from their count.
+pub fn folded<T>(v: &ViewSettings, items: &[T], first: usize, list: impl Fn(&[T]) -> Markup) -> Markup {
+    let (first, rest) = items.split_at(first.min(items.len()));
+    html! {
+        @if !first.is_empty() { (list(first)) }
+        @if !rest.is_empty() { details.fold { summary { (t!(v, "and-more", count = rest.len())) } (list(rest)) } }
+    }
 }
 
 pub fn next_page(v: &ViewSettings, path: Option<String>) -> Markup {

@@ -8,6 +8,7 @@ mod history;
 mod steps;
 mod tasks;
 mod trail;
+mod trials;
 
 use std::collections::HashSet;
 
@@ -168,7 +169,8 @@ impl<'a> Reading<'a> {
     fn highlights(&self) -> Vec<Highlight> {
         let (declared, chosen) = (&self.flow.form.fields, &self.flow.summary);
         let highlight = |name: &String| {
-            let field = declared.get(name).filter(|_| !self.secrets.has_field(name))?;
+            // Another request's ID tells a reader nothing.
+            let field = declared.get(name).filter(|it| it.kind != FieldType::Request && !self.secrets.has_field(name))?;
             let value = match self.instance.form.get(name)? {
                 Value::String(text) if text.len() > HIGHLIGHT_BYTES => chosen
                     .contains(name)

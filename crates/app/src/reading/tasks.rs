@@ -60,7 +60,7 @@ impl<'a> Reading<'a> {
         let may = |wanted: &[Action]| actions.iter().any(|action| wanted.contains(action));
         let human = task.step.and_then(|step| self.flow[step].human()).filter(|_| task.counts());
         // CLAIM takes no edits, but a page that claims and approves in one click needs to know them.
-        let may_edit = may(&[Action::Execute, Action::AdminApprove, Action::Claim]);
+        let may_edit = may(&[Action::Execute, Action::Approve, Action::Complete, Action::AdminApprove, Action::Claim]);
         let is_shown = |field: &&String| !self.secrets.has_whole_field(field);
         let editable = match human {
             _ if may(&[Action::Resubmit]) => {

@@ -2,7 +2,7 @@
 
 use huiqian_api::{AttentionCounts, AttentionKind, AttentionQuery, Summary};
 use huiqian_app::lists::{COUNT_CAP, attention};
-use huiqian_domain::command::Action;
+use huiqian_domain::{command::Action, event::TaskType};
 use maud::{Markup, html};
 
 use super::handover;
@@ -66,6 +66,10 @@ fn remedy(v: &Visitor, kind: AttentionKind, it: &Summary) -> Markup {
         AttentionKind::Suspended => dialog(Action::AdminResume),
         // The dialog would cover the form, which is most likely what needs correcting.
         AttentionKind::Failed => html! { a.button href=(path) { (v.t("correct-and-retry")) } },
+        // No person can be given a service's task.
+        AttentionKind::Overdue if it.task.as_ref().is_some_and(|task| task.kind == TaskType::Service) => {
+            dialog(Action::Remind)
+        }
         AttentionKind::Overdue | AttentionKind::Abandoned => dialog(Action::AdminReassign),
     }
 }

@@ -22,17 +22,24 @@ export async function load(url, options) {
   }
 }
 
-/** Fills an element from the server once typing pauses. A slow answer never replaces a newer one. */
-const fills = new WeakMap();
-export function fill(element, request, then) {
-  clearTimeout(fills.get(element));
+/** Asks the server once typing pauses. A slow answer never comes after a newer question on the same subject. */
+const turns = new WeakMap();
+export function afterPause(subject, request, use) {
+  clearTimeout(turns.get(subject));
   const turn = setTimeout(async () => {
-    const markup = await request();
-    if (markup === null || fills.get(element) !== turn) return;
+    const answer = await request();
+    if (turns.get(subject) === turn) use(answer);
+  }, TYPING_PAUSE_MS);
+  turns.set(subject, turn);
+}
+
+/** Fills an element in that way. */
+export function fill(element, request, then) {
+  afterPause(element, request, (markup) => {
+    if (markup === null) return;
     element.innerHTML = markup;
     then?.();
-  }, TYPING_PAUSE_MS);
-  fills.set(element, turn);
+  });
 }
 
 /** Says that a script has changed a form, as typing in it would. */

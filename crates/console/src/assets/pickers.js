@@ -1,4 +1,4 @@
-// Choosing people and departments from a list that follows what is typed.
+// Choosing from a list that follows what is typed.
 
 import { changed, fill, find, findAll, load, on } from "./dom.js";
 
@@ -25,12 +25,12 @@ function choose(option) {
   changed(box.form);
 }
 function search(box) {
-  const query = new URLSearchParams({ name: box.name, q: box.value });
+  const url = new URL(box.parentElement.dataset.source, location.href);
+  url.searchParams.set("name", box.name);
+  url.searchParams.set("q", box.value);
   // Enter must not pick from the answer to what was typed before.
   offer(box, false);
-  fill(box.nextElementSibling, () => load(`${box.parentElement.dataset.source}?${query}`), () =>
-    offer(box, document.activeElement === box),
-  );
+  fill(box.nextElementSibling, () => load(url), () => offer(box, document.activeElement === box));
 }
 on("input", "[role=combobox]", search);
 on("click", "[role=combobox]", search);

@@ -12,7 +12,7 @@ use crate::{files, params::Params, picker::Among, session::Visitor};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entered {
-    /// One for a box, and several for a list. A file is its JSON, or a link as it was typed.
+    /// One for a box, several for a list, and none if it is computed. A file is its JSON, or a link as it was typed.
     pub texts: Vec<String>,
     /// The rows of a table, each with a cell for each column.
     pub rows: Vec<Vec<Self>>,
@@ -20,7 +20,9 @@ pub struct Entered {
 
 impl Entered {
     pub fn of(v: &Visitor, field: &FieldView, value: Option<&Value>) -> Self {
-        let Some(value) = value.filter(|value| !value.is_null()) else { return Self::default() };
+        let Some(value) = value.filter(|value| !value.is_null() && field.computed.is_none()) else {
+            return Self::default();
+        };
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let texts = match field.known_kind() {
             FieldType::Table => {
@@ -44,18 +46,24 @@ impl Entered {
     }
 
     pub fn sent(field: &FieldView, path: &str, params: &Params) -> Self {
-        let row = |path: &str| {
-            field.columns.iter().map(|it| Self::sent(it, &format!("{path}.{}", it.name), params)).collect()
-        };
-        if field.kind == FieldType::Table {
-            // Or a small form that names one long row many times would fill the memory.
-            let mut seen = HashSet::new();
-            Self::from_rows(
-                params.all(path).filter(|index| seen.insert(*index)).map(|index| row(&format!("{path}[{index}]"))),
-            )
+        if field.computed.is_some() {
+            Self::default()
+        } else if field.kind == FieldType::Table {
+            Self::from_rows(Self::rows_sent(field, path, params).map(|(_, cells)| cells))
         } else {
             Self::from_texts(field, params.all(path))
         }
+    }
+
+    /// A table's rows, blank ones too, each with the name that the page has for it.
+    pub fn rows_sent(table: &FieldView, path: &str, params: &Params) -> impl Iterator<Item = (String, Vec<Self>)> {
+        // Or a small form that names one long row many times would fill the memory.
+        let mut seen = HashSet::new();
+        params.all(path).filter(move |index| seen.insert(*index)).map(move |index| {
+            let row = format!("{path}[{index}]");
+            let cells = table.columns.iter().map(|it| Self::sent(it, &format!("{row}.{}", it.name), params)).collect();
+            (row, cells)
+        })
     }
 
     fn from_rows(rows: impl Iterator<Item = Vec<Self>>) -> Self {
@@ -76,6 +84,13 @@ impl Entered {
 
     pub fn is_blank(&self) -> bool {
         self.texts.is_empty() && self.rows.is_empty()
+    }
+
+    /// Whether something else was typed beside what was picked, where only one can be.
+    pub fn is_ambiguous(&self, field: &FieldView) -> bool {
+        let is_picked = field.table.is_some() || field.kind == FieldType::Request;
+        let takes_many = matches!(field.known_kind(), FieldType::List | FieldType::Users);
+        is_picked && !takes_many && self.texts.iter().any(|text| text != self.text())
     }
 
     pub fn text(&self) -> &str {
@@ -134,6 +149,7 @@ impl Entered {
         let (text, list) = (self.text(), || Value::from(self.texts.clone()));
         match field.known_kind() {
             _ if self.is_blank() => Value::Null,
+            _ if self.is_ambiguous(field) => list(),
             FieldType::Text | FieldType::Date | FieldType::Request => text.into(),
             FieldType::Decimal | FieldType::Integer => ungrouped(text).into(),
             FieldType::Boolean | FieldType::Any => text.parse().unwrap_or_else(|_| text.into()),
@@ -146,7 +162,9 @@ impl Entered {
             FieldType::File | FieldType::Files => self.texts.iter().map(|text| files::read(text)).collect(),
             FieldType::Table => {
                 let cell = |(column, cell): (&FieldView, &Self)| (column.name.clone(), cell.value(v, column));
-                self.rows.iter().map(|cells| field.columns.iter().zip(cells).map(cell).collect::<Value>()).collect()
+                let is_typed = |(column, _): &(&FieldView, &Self)| column.computed.is_none();
+                let row = |cells: &Vec<Self>| field.columns.iter().zip(cells).filter(is_typed).map(cell).collect::<Value>();
+                self.rows.iter().map(row).collect()
             }
         }
     }
@@ -192,6 +210,12 @@ mod tests {
         let table = field("{type: table, columns: {b: {type: text}}}");
         assert_eq!(sent(&table, &format!("{}a[0].b=long", "a=0&".repeat(1000))).rows.len(), 1);
         assert!(Params::parse("a=0&".repeat(150_000).as_bytes()).is_err());
+    }
+
+    #[test]
+    fn a_computed_cell_is_never_read_from_a_page() {
+        let table = field("{type: table, columns: {b: {type: integer}, c: {type: integer, computed: '(row.b ?? 0) * 2'}}}");
+        assert_eq!(sent(&table, "a=0&a[0].b=1&a[0].c=9&a=1&a[1].c=9"), sent(&table, "a=0&a[0].b=1"));
     }
 
     #[test]

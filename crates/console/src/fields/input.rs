@@ -1,112 +1,115 @@
-//! The inputs for a field.
+//! A field on a page that asks for it: its label, its control, and what the form's rules say of it.
 
-use huiqian_api::{FieldView, Problem};
-use huiqian_domain::form::FieldType;
+use huiqian_api::{FieldView, NamedRequest};
+use huiqian_app::filling::FormOf;
+use huiqian_domain::{flow::Flow, form::FieldType};
 use maud::{Markup, html};
+use serde_json::Value;
 
-use super::{Entered, faults::fault, plain};
+use super::{Entered, Findings, findings::Spot, show};
 use crate::{
-    drafts::LOCAL_TIME,
-    files::{Files, Takes},
-    picker::Among,
+    files::Files,
+    text::t,
     widgets::{Icon, hidden},
+    words::conditions::in_words,
 };
 
+#[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub files: Files<'a>,
-    /// Shown beside each field that it names.
-    pub problem: Option<&'a Problem>,
+    pub flow: &'a Flow,
+    pub form: FormOf<'a>,
+    pub findings: &'a Findings,
+    /// The other requests that the form names.
+    pub named: &'a [NamedRequest],
+}
+
+/// The groups of a table's rows that are someone's to edit. A row cannot leave its group, nor begin another.
+pub struct Groups<'a> {
+    pub column: &'a str,
+    pub keys: Vec<&'a str>,
 }
 
 impl Inputs<'_> {
     pub fn all(&self, fields: &[FieldView], root: &str, entered: impl Fn(&FieldView, &str) -> Entered) -> Markup {
         html! { @for field in fields {
-            @let path = format!("{root}.{}", field.name);
-            (self.field(field, &path, &entered(field, &path)))
+            (self.field(field, root, &entered(field, &format!("{root}.{}", field.name)), None))
         } }
     }
 
-    /// With its label, and its fault if it has one.
-    pub fn field(&self, field: &FieldView, path: &str, entered: &Entered) -> Markup {
-        let fault = self.problem.and_then(|problem| fault(self.files.v, problem, field, path, entered));
-        let is_wide = matches!(field.known_kind(), FieldType::Table | FieldType::File | FieldType::Files);
+    pub fn field(&self, field: &FieldView, root: &str, entered: &Entered, groups: Option<&Groups<'_>>) -> Markup {
+        self.any(field, &format!("{root}.{}", field.name), entered, &self.findings.at(root, field), groups)
+    }
+
+    /// Where the faults that have no field are shown, and the button that stands in for the script.
+    pub fn footer(&self, general: &Markup) -> Markup {
+        let has_rules = self.flow.form.ruled().next().is_some() || !self.flow.checks.is_empty();
         html! {
-            .field.wide[is_wide].invalid[fault.is_some()] role="group" aria-labelledby={ (path) ":label" } {
-                label.required[field.required] id={ (path) ":label" } for=(path) { (field.label) }
-                (self.control(field, path, entered))
-                @if let Some(fault) = fault { p.error role="alert" { (fault) } }
-            }
+            #general-faults.fields { (general) }
+            @if has_rules { p.unscripted { button name="only_save" value="1" { (self.files.v.t("check-form")) } } }
         }
     }
 
-    fn control(&self, field: &FieldView, path: &str, entered: &Entered) -> Markup {
-        let (v, text) = (self.files.v, entered.text());
-        let choices = || {
-            let name = |id: &str| match field.known_kind() == FieldType::Department {
-                true => Among::Departments.named(v, id).name,
-                false if matches!(field.known_kind(), FieldType::User | FieldType::Users) => v.caller.person(id).name,
-                false => id.into(),
-            };
-            let choice = |choice: &serde_json::Value| {
-                let value = Entered::of(v, field, Some(choice)).text().to_owned();
-                (value, name(&plain(choice)))
-            };
-            field.one_of.iter().map(choice).collect::<Vec<_>>()
+    fn any(&self, field: &FieldView, name: &str, entered: &Entered, spot: &Spot<'_>, groups: Option<&Groups<'_>>) -> Markup {
+        let control = if field.computed.is_some() {
+            html! { output id=(name) data-result { (self.result(field, entered, spot)) } }
+        } else if field.kind == FieldType::Table {
+            self.table(field, name, entered, spot, groups)
+        } else {
+            self.control(field, name, entered)
         };
-        let is_number = field.kind == FieldType::Decimal;
-        let is_chosen =
-            |value: &str| entered.texts.iter().any(|text| text == value || is_number && same_number(text, value));
-        let is_limited = !field.one_of.is_empty();
+        self.framed(field, name, entered, spot, &control)
+    }
+
+    /// One that is not shown is still there, so that what was typed in it is back when it is. The engine drops its value.
+    fn framed(&self, field: &FieldView, name: &str, entered: &Entered, spot: &Spot<'_>, control: &Markup) -> Markup {
+        let v = self.files.v;
+        let mark = spot.mark(v, field, entered).filter(|mark| !mark.waits || self.findings.is_refused());
+        let is_wide = matches!(field.known_kind(), FieldType::Table | FieldType::File | FieldType::Files);
+        let help = field.help.as_ref().map(|_| format!("{name}:help"));
+        let unit = field.unit.as_ref().filter(|_| field.computed.is_none() && !is_wide);
         html! {
-            @match field.known_kind() {
-                FieldType::Boolean => .choices {
-                    @for (value, label) in [("true", v.t("yes")), ("false", v.t("no"))] {
-                        label { input type="radio" name=(path) value=(value) checked[text == value]; (label) }
-                    }
-                    @if !field.required {
-                        label { input type="radio" name=(path) value="" checked[text.is_empty()]; (v.t("no-answer")) }
-                    }
-                },
-                FieldType::Users | FieldType::List if is_limited => .choices {
-                    @for (value, label) in choices() {
-                        label { input type="checkbox" name=(path) value=(value) checked[is_chosen(&value)]; (label) }
-                    }
-                },
-                FieldType::File => (self.files.input(path, &entered.texts, Takes::One)),
-                FieldType::Files => (self.files.input(path, &entered.texts, Takes::Several)),
-                FieldType::Table => (self.table(field, path, entered)),
-                _ if is_limited => select id=(path) name=(path) {
-                    option value="" { (v.t("choose")) }
-                    @for (value, label) in choices() { option value=(value) selected[is_chosen(&value)] { (label) } }
-                },
-                FieldType::Text | FieldType::Any | FieldType::Request => textarea id=(path) name=(path) rows="1" { (text) },
-                FieldType::List => textarea id=(path) name=(path) placeholder=(v.t("one-on-each-line")) {
-                    (entered.texts.join("\n"))
-                },
-                FieldType::Decimal => {
-                    input id=(path) name=(path) value=(text) inputmode="decimal";
-                },
-                FieldType::Integer => {
-                    input id=(path) name=(path) value=(text) inputmode="numeric";
-                },
-                FieldType::Date => { input id=(path) name=(path) value=(text) type="date"; },
-                FieldType::Datetime => { input id=(path) name=(path) value=(text) type="datetime-local"; (hidden(LOCAL_TIME, path)) },
-                FieldType::User => (Among::People.input(v, path, &entered.texts, false)),
-                FieldType::Users => (Among::People.input(v, path, &entered.texts, true)),
-                FieldType::Department => (Among::Departments.input(v, path, &entered.texts, false)),
+            .field.wide[is_wide].invalid[mark.is_some()].unshown[spot.is_shown == Some(false)] data-name=(name)
+                role="group" aria-labelledby={ (name) ":label" } aria-describedby=[&help] {
+                label.required[spot.is_required(field)] id={ (name) ":label" } for=(name) { (field.label) }
+                @if let Some(unit) = unit { .measured { (control) bdi { (unit) } } } @else { (control) }
+                @if let Some(text) = &field.help { small id=[&help] dir="auto" { (text) } }
+                @if let Some(condition) = &field.show_when {
+                    small.unscripted { (t!(v, "only-if", condition = in_words(v, self.flow, condition))) }
+                }
+                @if field.computed.is_none() { small data-result { (self.result(field, entered, spot)) } }
+                @if let Some(mark) = mark { p.error role="alert" { (mark.text) } }
             }
         }
     }
 
-    fn table(&self, field: &FieldView, path: &str, entered: &Entered) -> Markup {
+    /// The value that the form's rules give it: what is computed, or its default while it is empty.
+    pub(super) fn result(&self, field: &FieldView, entered: &Entered, spot: &Spot<'_>) -> Markup {
+        let v = self.files.v;
+        if field.computed.is_some() {
+            let is_unknown = spot.value.is_none() && spot.faults(field).next().is_some();
+            return html! {
+                @if is_unknown { span.quiet { (v.t("not-worked-out")) } } @else { (show::value(self.files, Some(field), spot.value)) }
+            };
+        }
+        let default = spot.value.or(field.default.as_ref()).filter(|_| entered.is_blank() && field.kind != FieldType::Table);
+        html! { @if let Some(default) = default { (v.t("if-left-empty")) " " (show::value(self.files, Some(field), Some(default))) } }
+    }
+
+    fn table(&self, field: &FieldView, name: &str, entered: &Entered, spot: &Spot<'_>, groups: Option<&Groups<'_>>) -> Markup {
         // Stands for the index in the blank row that the script copies. A table within the row has a longer one.
-        let (v, new_row) = (self.files.v, "#".repeat(1 + path.matches('[').count()));
-        let row = |index: &str, row| {
+        let (v, new_row, blank) = (self.files.v, "#".repeat(1 + name.matches('[').count()), Entered::default());
+        let line = |index: &str, row: Option<usize>| {
             html! {
                 .parts.line {
-                    (hidden(path, index))
-                    @for (column, cell) in cells(field, row) {
-                        (self.field(column, &format!("{path}[{index}].{}", column.name), &cell))
+                    (hidden(name, index))
+                    @for (place, column) in field.columns.iter().enumerate() {
+                        @let (name, spot) = (format!("{name}[{index}].{}", column.name), spot.cell(field, row, column));
+                        @let cell = row.and_then(|row| entered.rows[row].get(place)).unwrap_or(&blank);
+                        @match groups.filter(|groups| groups.column == column.name) {
+                            Some(groups) => (self.framed(column, &name, cell, &spot, &self.group_key(column, &name, cell, groups))),
+                            None => (self.any(column, &name, cell, &spot, None)),
+                        }
                     }
                     button.plain type="button" data-remove aria-label=(v.t("row-remove")) {
                         (Icon::Cross)
@@ -117,18 +120,18 @@ impl Inputs<'_> {
         let count = entered.rows.len().max(1);
         html! {
             .lines {
-                @for index in 0..count { (row(&index.to_string(), entered.rows.get(index))) }
-                template { (row(&new_row, None)) }
+                @for index in 0..count { (line(&index.to_string(), (index < entered.rows.len()).then_some(index))) }
+                template { (line(&new_row, None)) }
                 button type="button" data-add=(count) { "+ " (v.t("row-add")) }
             }
         }
     }
-}
 
-fn cells<'a>(field: &'a FieldView, row: Option<&'a Vec<Entered>>) -> impl Iterator<Item = (&'a FieldView, Entered)> {
-    field.columns.iter().zip(row.into_iter().flatten().cloned().chain(std::iter::repeat_with(Entered::default)))
-}
-
-fn same_number(a: &str, b: &str) -> bool {
-    huiqian_domain::form::exact(a).is_some_and(|a| Some(a) == huiqian_domain::form::exact(b))
+    fn group_key(&self, column: &FieldView, name: &str, entered: &Entered, groups: &Groups<'_>) -> Markup {
+        let words = |key: &str| show::words(self.files.v, column, &Value::from(key));
+        if entered.is_blank() {
+            return self.select(name, groups.keys.iter().map(|key| (key.to_string(), words(key), false)));
+        }
+        html! { (hidden(name, entered.text())) output id=(name) { bdi { (words(entered.text())) } } }
+    }
 }

@@ -1,17 +1,22 @@
 //! A flow's form on a page: showing values, asking for them, and reading the answers.
 //!
 //! Inputs are named as the engine names fields, such as `form.items[2].price`, so a refusal finds its place by name.
+//! The form's rules are the engine's alone: `findings` has what it made of them, for `input` and `live` to show.
 
+mod controls;
 mod entered;
 mod faults;
+mod findings;
 mod input;
+mod live;
 mod show;
 
 pub use entered::Entered;
+pub use findings::Findings;
 use huiqian_api::{FieldView, Problem, Verbatim};
 use huiqian_app::fault;
-pub use input::Inputs;
-pub use show::{change, plain, value};
+pub use input::{Groups, Inputs};
+pub use show::{change, grouped, named_request, plain, value, words};
 
 use super::{params::Params, session::Visitor};
 

@@ -1,11 +1,18 @@
 //! A field's value, for reading.
 
-use huiqian_api::FieldView;
+use huiqian_api::{FieldView, NamedRequest};
 use huiqian_domain::form::FieldType;
 use maud::{Markup, html};
 use serde_json::Value;
 
-use crate::{files::Files, picker::Among, text::t, widgets::person};
+use crate::{
+    files::Files,
+    picker::Among,
+    request_path,
+    session::Visitor,
+    text::t,
+    widgets::{person, status_tag},
+};
 
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
@@ -14,31 +21,72 @@ pub fn plain(value: &Value) -> String {
 /// `field` is `None` for a value that the flow does not declare.
 pub fn value(files: Files<'_>, field: Option<&FieldView>, shown: Option<&Value>) -> Markup {
     let Some(shown) = shown.filter(|value| !value.is_null()) else { return html! { span.quiet { "—" } } };
-    let (text, items) = (plain(shown), shown.as_array().map_or(std::slice::from_ref(shown), Vec::as_slice));
-    let v = files.v;
-    let columns = field.map_or(&[][..], |field| &field.columns);
+    let Some(field) = field else { return html! { bdi.text { (plain(shown)) } } };
+    let (v, items) = (files.v, shown.as_array().map_or(std::slice::from_ref(shown), Vec::as_slice));
     html! {
-        @match field.map_or(FieldType::Any, FieldView::known_kind) {
-            FieldType::Text | FieldType::Any | FieldType::Request => bdi.text { (text) },
-            FieldType::Decimal => span.number { (grouped(&text)) },
-            FieldType::Integer => span.number { (text) },
-            FieldType::Boolean => (if *shown == true { v.t("yes") } else { v.t("no") }),
-            FieldType::Date => (text.parse().map_or(text.clone(), |day| v.day(day))),
-            FieldType::Datetime => (text.parse().map_or(text.clone(), |time| v.exact_time(time))),
+        @match field.known_kind() {
+            FieldType::Text | FieldType::Any | FieldType::Request => bdi.text { (words(v, field, shown)) },
+            FieldType::Decimal | FieldType::Integer => span.number { (words(v, field, shown)) },
+            FieldType::Boolean | FieldType::Date | FieldType::Datetime | FieldType::Department => (words(v, field, shown)),
             FieldType::User | FieldType::Users => span.people {
                 @for id in items { (person(&v.caller.person(&plain(id)))) }
             },
-            FieldType::Department => (Among::Departments.named(v, &text).name),
             FieldType::File | FieldType::Files => (files.list(items)),
-            FieldType::List => bdi.text { (v.list(items.iter().map(plain))) },
+            FieldType::List => bdi.text { (v.list(items.iter().map(|item| name_of(v, field, item)))) },
             FieldType::Table => .scroll tabindex="0" { table {
-                thead { tr { @for column in columns { th.right[is_number(column)] { (column.label) } } } }
-                tbody { @for row in items { tr { @for column in columns {
+                thead { tr { @for column in &field.columns { th.right[is_number(column)] { (column.label) } } } }
+                tbody { @for row in items { tr { @for column in &field.columns {
                     td.right[is_number(column)] { (value(files, Some(column), row.get(&column.name))) }
                 } } } }
             } },
         }
     }
+}
+
+/// One value as plain text, with its unit.
+pub fn words(v: &Visitor, field: &FieldView, value: &Value) -> String {
+    let name = name_of(v, field, value);
+    match field.unit.as_ref().filter(|_| field.label_of(value).is_none()) {
+        Some(unit) => format!("{name} {unit}"),
+        None => name,
+    }
+}
+
+/// One value, or one item of a list, as people know it.
+pub(super) fn name_of(v: &Visitor, field: &FieldView, value: &Value) -> String {
+    if let Some(label) = field.label_of(value) {
+        return label.into();
+    }
+    let text = plain(value);
+    match field.known_kind() {
+        FieldType::Decimal => grouped(&text),
+        FieldType::Boolean => if *value == true { v.t("yes") } else { v.t("no") }.into(),
+        FieldType::Date => text.parse().map_or(text, |day| v.day(day)),
+        FieldType::Datetime => text.parse().map_or(text, |time| v.exact_time(time)),
+        FieldType::User | FieldType::Users => v.caller.person(&text).name,
+        FieldType::Department => Among::Departments.named(v, &text).name,
+        FieldType::Text
+        | FieldType::Integer
+        | FieldType::Request
+        | FieldType::File
+        | FieldType::Files
+        | FieldType::List
+        | FieldType::Table
+        | FieldType::Any => text,
+    }
+}
+
+pub fn named_request(v: &Visitor, named: &NamedRequest) -> Markup {
+    html! { span.people {
+        @if named.readable { a href=(request_path(&named.id)) { bdi { (named.title) } } } @else { bdi { (named.title) } }
+        (status_tag(v, named.status.known()))
+        @if let Some(number) = &named.number { small { (number) } }
+    } }
+}
+
+/// Whether it is entered row by row.
+pub(super) fn has_rows(field: &FieldView) -> bool {
+    field.kind == FieldType::Table && field.computed.is_none()
 }
 
 pub fn change(

@@ -4,13 +4,13 @@ use axum::extract::Path;
 use huiqian_api::{Act, FieldView, InboxQuery, InstanceView, Limit, Problem};
 use huiqian_app::{
     commands::{self, IdempotencyKey, SendOptions},
-    flows, lists, reading,
+    flows, lists,
 };
-use huiqian_domain::{attachment::Attachment, command::Action, flow::Flow, status::InstanceStatus};
+use huiqian_domain::{attachment::Attachment, command::Action, flow::Flow, refusal::Code, status::InstanceStatus};
 
-use super::{Choice, unsent};
+use super::{Choice, editing, unsent};
 use crate::{
-    Shown, answered, fields, files, go_to, link, params::Params, picker::Among, refusal, request_path, session::Visitor,
+    Shown, answered, fields, files, go_to, link, params::Params, picker::{Among, requests}, refusal, request_path, session::Visitor,
 };
 
 pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
@@ -20,19 +20,22 @@ pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
     };
     let Some(chosen) = Choice::parse(form.text("do")) else { return back(form.text("open"), None).await };
     // Someone who has lost a pool's task to another can no longer read the request. The page says who took it.
-    let Ok(view) = refusal(reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await)? else {
+    let Ok(view) = refusal(editing::read(&v, &id).await)? else {
         return back("", None).await;
     };
     let flow = flows::definition(&v.caller, &view.heading.flow, Some(view.heading.flow_version))?;
     let refused = async |problem: Option<Problem>| {
         // A dialog would cover the field that is to be corrected.
-        let is_of_a_field = problem.as_ref().and_then(|it| it.field.as_ref()).is_some_and(|it| it.starts_with("form."));
+        let is_of_a_field = problem.as_ref().is_some_and(|it| {
+            it.code == Code::InvalidForm.into() || it.field.as_ref().is_some_and(|field| field.starts_with("form."))
+        });
         back(
-            if (chosen.needs_dialog(&view) || form.has("dialog")) && !is_of_a_field { form.text("do") } else { "" },
+            if (chosen.needs_dialog(&view, flow) || form.has("dialog")) && !is_of_a_field { form.text("do") } else { "" },
             problem,
         )
         .await
     };
+    let (form, _) = requests::identify(&v, &view.fields, &form).await?;
     if chosen.may_void() {
         // Nobody voids an approval, or ends a request, without being shown so.
         let dry_run = refusal(dry_run(&v, &view, flow, chosen, &form).await)?;
@@ -65,7 +68,7 @@ async fn send(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, for
         send(first(Action::Claim), "claim").await?;
     }
     if form.has("save") {
-        send(Act { form: edits(v, view, form)?, ..first(Action::Execute) }, "save").await?;
+        send(Act { form: editing::edits(v, view, form)?, ..first(Action::Execute) }, "save").await?;
         // That was checked against the revision which they saw, and has made a new one.
         act.form_revision = None;
     }
@@ -104,7 +107,7 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
         task_id: chosen.task,
         comment: form.owned("comment"),
         attachments: form.all("attachment").filter_map(|it| Attachment::of(&files::read(it))).map(Into::into).collect(),
-        form: if unsent::takes_edits(action) { edits(v, view, form)? } else { None },
+        form: if unsent::takes_edits(action) { editing::edits(v, view, form)? } else { None },
         variables: fields::filled(v, &variables, "variables", form)?,
         form_revision: form.number("revision").filter(|_| !matches!(action, Comment | Remind)),
         target_step: form.owned("target"),
@@ -116,9 +119,4 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
         force: form.has("force"),
         action,
     })
-}
-
-fn edits(v: &Visitor, view: &InstanceView, form: &Params) -> Result<Option<huiqian_api::Verbatim>, Problem> {
-    let edited: Vec<_> = view.fields.iter().filter(|field| fields::edit(field, form).is_some()).cloned().collect();
-    fields::read(v, &edited, "form", form)
 }

@@ -1,18 +1,20 @@
 //! What an action needs to know, and what it would do, before it is confirmed.
 
 use huiqian_api::{FieldView, InstanceView, StepStatus, TaskView};
+use huiqian_app::filling::FormOf;
 use huiqian_domain::{command::Action, flow::Flow, ids::StepId, instance::Part};
 use maud::{Markup, html};
 
 use super::{
     Choice,
     acting::{Foreseen, dry_run},
+    buttons::human_of,
     details::comment_box,
-    unsent,
+    editing, unsent,
 };
 use crate::{
     drafts::Saved,
-    fields::{self, Entered, Inputs},
+    fields::{self, Entered, Findings, Inputs},
     files::Files,
     params::Params,
     picker::Among,
@@ -57,7 +59,7 @@ impl<'a> Dialog<'a> {
                     p.meta {
                         bdi { (view.heading.title) }
                         @if let Some(task) = self.task() {
-                            span { (v.step_name(flow, &task.brief.step)) }
+                            bdi { (v.task_name(flow, &task.brief)) }
                             @if let Some(assignee) = &task.brief.assignee { bdi { (assignee.name) } }
                         }
                     }
@@ -71,7 +73,7 @@ impl<'a> Dialog<'a> {
                     Some(Err(refusal)) if saved.problem.is_none() => (refused(v, refusal, Some(flow))),
                     _ => {},
                 }
-                (comment_box(v, &saved.form, chosen.needs_reason(view)))
+                (comment_box(v, &saved.form, chosen.needs_reason(view, flow)))
                 .buttons {
                     button.primary.danger[chosen.is_destructive(view)] name="do" value=(chosen.to_string()) {
                         (chosen.label(v, view))
@@ -87,7 +89,7 @@ impl<'a> Dialog<'a> {
     fn inputs(&self) -> Markup {
         let Self { v, view, flow, chosen, ref form, .. } = *self;
         let holds_the_seat = self.task().is_some_and(|task| task.part == Part::Main);
-        let step = self.task().and_then(|task| flow[flow.find(&task.brief.step)?].human());
+        let step = self.task().and_then(|task| human_of(flow, task));
         html! {
             @match chosen.action {
                 Action::Return => {
@@ -103,6 +105,7 @@ impl<'a> Dialog<'a> {
                 },
                 Action::Delegate => {
                     p { (v.t("delegate-help")) }
+                    @if let Some(people) = step.and_then(|step| step.delegate_to.as_ref()) { p { (v.delegates(flow, people)) } }
                     (self.people(v.t("delegate-person"), false))
                     .field { label for="role" { (v.t("delegate-role")) } input #role name="role" value=(form.text("role")); }
                 },
@@ -118,7 +121,7 @@ impl<'a> Dialog<'a> {
                 },
                 Action::AdminReassign => (self.people(v.t("reassign-to"), false)),
                 Action::AdminResume => @if let Some(step) = view.steps.iter().find(|step| step.status == StepStatus::Short) {
-                    (self.people(&t!(v, "resume-people", step = &step.name), true))
+                    (self.people(&t!(v, "resume-people", step = v.short_of_people(Some(flow), step)), true))
                 },
                 Action::AdminRetry => { p { (v.t("retry-help")) } (self.variables()) },
                 Action::AdminTerminate | Action::Withdraw => p { (v.t("ending-help")) },
@@ -138,7 +141,7 @@ impl<'a> Dialog<'a> {
         let fields = v.list(edited.iter().map(|field| &field.label));
         let changes = html! { @for field in &edited {
             @let new = unsent::edit(v, self.view, field, form).map(|edit| edit.value(v, field));
-            (fields::change(files, &field.label, Some(field), self.view.form.get(&field.name), new.as_ref()))
+            (fields::change(files, &field.label, Some(field), editing::offered(v, self.view, field).as_deref(), new.as_ref()))
         } };
         let brings_in = matches!(action, Action::Forward | Action::AddSign | Action::Delegate);
         html! {
@@ -194,8 +197,9 @@ impl<'a> Dialog<'a> {
     fn variables(&self) -> Markup {
         let all = FieldView::all(&self.flow.variables);
         let all: Vec<_> = all.into_iter().map(|field| FieldView { required: false, ..field }).collect();
-        let inputs = Inputs { files: Files::own(self.v), problem: self.saved.problem.as_ref() };
-        let is_used = inputs.problem.is_some()
+        let (findings, form) = (&Findings::default().after(self.saved.problem.as_ref()), FormOf::Request(&self.view.heading.id));
+        let inputs = Inputs { files: Files::own(self.v), flow: self.flow, form, findings, named: &[] };
+        let is_used = findings.is_refused()
             || self.form.pairs().any(|(name, value)| name.starts_with("variables.") && !value.is_empty());
         html! { @if !all.is_empty() { details open[is_used] {
             summary { (self.v.t("set-variables")) }
@@ -223,7 +227,7 @@ impl<'a> Dialog<'a> {
         }
         let text = html! {
             strong { (v.t("voids-these")) }
-            @for (task, who) in tasks { p.people { (person(who)) small { (v.step_name(self.flow, &task.step)) } } }
+            @for (task, who) in tasks { p.people { (person(who)) small { (v.task_name(self.flow, task)) } } }
         };
         notice(Tone::Warning, text)
     }

@@ -7,6 +7,7 @@ mod acting;
 mod buttons;
 mod details;
 mod dialog;
+mod editing;
 mod page;
 mod situation;
 mod timeline;
@@ -14,7 +15,7 @@ pub mod unsent;
 
 use std::fmt;
 
-use axum::{Router, extract::Path, response::IntoResponse, routing::get};
+use axum::{Router, extract::Path, response::IntoResponse, routing::{get, post}};
 use huiqian_app::{Gateway, reading};
 use huiqian_domain::command::Action;
 use maud::{Markup, html};
@@ -31,6 +32,7 @@ use super::{
 pub fn routes() -> Router<Gateway> {
     Router::new()
         .route("/instances/{id}", get(page::show).post(acting::act))
+        .route("/instances/{id}/check", post(details::check))
         .route("/instances/{id}/pulse", get(current_stamp))
 }
 

@@ -11,6 +11,7 @@ use super::{
     buttons::{self, Buttons, is_mine},
     details::{comment_box, details},
     dialog::Dialog,
+    editing::{self, Editing},
     situation::{situation, taken},
     timeline::{self, Timeline, is_by_me},
     unsent,
@@ -25,14 +26,14 @@ use crate::{
     session::Visitor,
     start,
     text::t,
-    widgets::{hidden, live, once, person, refused, status_tag},
+    widgets::{expiry_tag, hidden, live, once, person, refused, status_tag},
 };
 
 /// What is typed into it comes from the draft and never from the query, or a link could fill in someone's edits for them.
 pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
     let (v, id) = (&v, id.as_str());
     let saved = unsent::load(v, id, &query).await?;
-    let view = &match refusal(reading::instance(&v.gateway, &v.caller, &id.into()).await)? {
+    let view = &match refusal(editing::read(v, id).await)? {
         Ok(view) => view,
         Err(unreadable) => {
             return taken(v, &reading::lost_claim(&v.gateway, &v.caller, &id.into()).await?.ok_or(unreadable)?, &saved);
@@ -67,12 +68,13 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
     };
     let (mut dialog, mut objection) = (None, None);
     match Choice::parse(query.text("open")) {
-        Some(chosen) if buttons::is_offered(view, chosen) => {
+        Some(chosen) if buttons::is_offered(view, flow, chosen) => {
             dialog = Some(Dialog::new(v, view, flow, chosen, &saved).render(&news).await)
         }
         Some(chosen) if saved.problem.is_none() => objection = why_not(v, view, flow, chosen).await,
         Some(_) | None => {}
     }
+    let editing = Editing::of(v, view, flow, form, saved.problem.as_ref()).await?;
     let has_work = view.tasks.iter().any(|task| is_mine(v, task));
     let buttons = Buttons { v, view, flow, ask_first: has_draft && saved.problem.is_none() };
     let content = html! {
@@ -81,19 +83,20 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
         (header(v, view))
         @if dialog.is_none() { (news) }
         @if let Some(problem) = &objection { (refused(v, problem, Some(flow))) }
-        (situation(v, view, flow))
-        form.columns method="post" action=(path) autocomplete="off" data-precious[has_work || has_draft || saved.came_back] {
+        (situation(v, view, flow, &latest))
+        form.columns method="post" action=(path) autocomplete="off" data-precious[has_work || has_draft || saved.came_back]
+            data-rules=[(!editing.fields.is_empty()).then(|| format!("{path}/check"))] data-refused[saved.problem.is_some()] {
             (once(v)) (hidden("version", heading.version)) (hidden("revision", heading.form_revision))
             .stack {
                 section.card.fields {
                     h2 { (v.t("details")) }
-                    (details(v, view, flow, &saved, &unseen_edits))
+                    (details(&editing, &unseen_edits))
                     @if dialog.is_none() {
                         (comment_box(v, form, false))
                         (unsent::draft(v, id).status(&saved, has_draft, &path))
                     }
                 }
-                .actions { (buttons.bar()) }
+                (buttons.bar())
                 @if view.tasks.iter().any(|task| task.is_open()) {
                     section.card { h2 { (v.t("now-with")) } (buttons.waiting()) }
                 }
@@ -116,9 +119,14 @@ fn header(v: &Visitor, view: &InstanceView) -> Markup {
     html! { header.heading {
         div {
             a.back href="/" { (v.t("inbox")) }
-            h1 { bdi { (heading.title) } " " (status_tag(v, heading.status.known())) }
+            h1 {
+                bdi { (heading.title) } " " (status_tag(v, heading.status.known()))
+                @if let Some(at) = heading.expires_at { " " (expiry_tag(v, at, v.caller.now.into())) }
+            }
             p.meta {
-                (person(&heading.initiator)) span { (heading.flow_name) } (v.time(heading.started_at))
+                (person(&heading.initiator)) span { (heading.flow_name) }
+                @if let Some(number) = &heading.number { bdi.request-number { (number) } }
+                (v.time(heading.started_at))
                 @if let Some(key) = &heading.business_key { bdi { (key) } }
             }
         }

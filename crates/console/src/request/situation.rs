@@ -1,6 +1,6 @@
 //! Why a request is not simply moving along, or not the reader's to decide.
 
-use huiqian_api::{InstanceView, Problem, StepStatus, TaskView};
+use huiqian_api::{HistoryRecord, InstanceView, Problem, StepStatus, TaskView};
 use huiqian_domain::{
     command::Action,
     flow::Flow,
@@ -19,7 +19,12 @@ use crate::{
     words::hindrances,
 };
 
-pub fn situation(v: &Visitor, view: &InstanceView, flow: &Flow) -> Markup {
+/// `latest` are the last records of its history.
+pub fn situation(v: &Visitor, view: &InstanceView, flow: &Flow, latest: &[HistoryRecord]) -> Markup {
+    // Or its status would pass for somebody's no.
+    if let Some(expiry) = latest.iter().find(|record| record.action == Action::Expire) {
+        return notice(Tone::Warning, t!(v, "expired", time = v.exact_time(expiry.at.0)));
+    }
     if matches!(view.heading.status.known(), Some(InstanceStatus::Suspended | InstanceStatus::Failed)) {
         let step = view.steps.iter().find(|step| step.status.is(StepStatus::is_stuck));
         let text = html! {

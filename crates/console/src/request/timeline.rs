@@ -11,6 +11,7 @@ use huiqian_domain::{
     flow::Flow,
     ids::{UserId, Version},
 };
+use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use crate::{
@@ -92,7 +93,11 @@ impl Timeline<'_> {
     }
 
     fn task(&self, record: &HistoryRecord) -> Option<&TaskBrief> {
-        self.view.tasks.iter().map(|task| &task.brief).find(|task| Some(task.id) == record.task_id)
+        self.numbered(record.task_id?)
+    }
+
+    fn numbered(&self, id: i32) -> Option<&TaskBrief> {
+        self.view.tasks.iter().map(|task| &task.brief).find(|task| task.id == id)
     }
 
     /// Whether it was a decision, and no longer counts.
@@ -145,9 +150,15 @@ impl Timeline<'_> {
                         @if is_new { (tag(Tone::Active, v.t("new"))) }
                     }
                     p.meta {
-                        (v.time(first.at)) @if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
+                        (v.time(first.at)) 
+                        @if let Some(task) = self.task(first) {
+                            bdi { (v.task_name(self.flow, task)) }
+                        } @else if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
                     }
-                    @if let Some(comment) = &first.comment { blockquote.text dir="auto" { (comment) } }
+                    // That of an expiry is the engine's own, in English, and says no more than the headline.
+                    @if let Some(comment) = first.comment.as_ref().filter(|_| first.action != Action::Expire) {
+                        blockquote.text dir="auto" { (comment) }
+                    }
                     (self.files(Some(first.entry)).list(&attachments))
                     @if let Some(grant) = &first.grant { p.effect { (hindrances::grant(v, "task-granted", grant)) } }
                     @for early in records[1..].iter().filter(|record| record.notice) {
@@ -186,14 +197,16 @@ impl Timeline<'_> {
             @if !effects.voided.is_empty() { (self.voided(&effects.voided)) }
             @for record in automatic { p.effect { (self.headline(record)) } }
             @for (text, people) in people.into_iter().filter(|(_, people)| !people.is_empty()) {
-                p.effect { (t!(v, text, names = v.list(people.iter().take(30).map(|person| &person.name)))) }
+                // Someone with many groups is asked once for each.
+                @let people: IndexMap<_, _> = people.iter().map(|person| (&person.id, &person.name)).collect();
+                p.effect { (t!(v, text, names = v.some_of(people.into_values()))) }
             }
             @if effects.form_conflict { p.error { (v.t("form-conflict")) } }
             @if !effects.decisions.is_empty() {
                 details.effect {
                     summary { (t!(v, "automatic-decisions", count = effects.decisions.len())) }
                     @for record in &effects.decisions {
-                        p { b { (v.step_name(self.flow, &record.step)) } " " (diagram::decision(v, self.flow, record)) }
+                        p { b { (v.part_name(self.flow, &record.step, record.group.as_deref())) } " " (diagram::decision(v, self.flow, record)) }
                     }
                 }
             }
@@ -202,11 +215,11 @@ impl Timeline<'_> {
 
     fn voided(&self, voided: &[VoidedApproval]) -> Markup {
         let v = self.v;
-        let each = voided.iter().take(30).map(|it| {
-            let step = v.step_name(self.flow, &it.step);
-            it.person.as_ref().map_or(step.into(), |person| format!("{} · {step}", person.name))
+        let each = voided.iter().map(|it| {
+            let step = v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
+            it.person.as_ref().map_or(step.clone(), |person| format!("{} · {step}", person.name))
         });
-        html! { p.effect { (t!(v, "voided-by-edit", names = v.list(each))) } }
+        html! { p.effect { (t!(v, "voided-by-edit", names = v.some_of(each))) } }
     }
 
     fn edit(&self, entry: Option<i32>, edit: &FieldEdit) -> Markup {

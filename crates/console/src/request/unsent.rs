@@ -4,6 +4,7 @@ use huiqian_api::{FieldView, InstanceView, Problem, Summary};
 use huiqian_app::commands;
 use huiqian_domain::{command::Action, event::Outcome};
 
+use super::editing;
 use crate::{
     drafts::{Draft, Saved},
     fields::{self, Entered},
@@ -67,7 +68,7 @@ pub fn edit(v: &Visitor, view: &InstanceView, field: &FieldView, form: &Params) 
     let kept = || {
         form.has(&format!("unsent.{}", field.name)).then(|| Entered::sent(field, &format!("form.{}", field.name), form))
     };
-    fields::edit(field, form).or_else(kept).filter(|edit| *edit != Entered::of(v, field, view.form.get(&field.name)))
+    fields::edit(field, form).or_else(kept).filter(|edit| *edit != Entered::of(v, field, editing::offered(v, view, field).as_deref()))
 }
 
 pub fn edited<'a>(v: &Visitor, view: &'a InstanceView, form: &Params) -> Vec<&'a FieldView> {

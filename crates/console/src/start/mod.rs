@@ -5,11 +5,11 @@
 
 mod choosing;
 mod route;
+mod trial;
 
 use axum::{
     Router,
     extract::Path,
-    response::{Html, IntoResponse},
     routing::{get, post},
 };
 use huiqian_api::{FieldView, Heading, Problem, Submission, Summary};
@@ -18,16 +18,16 @@ use huiqian_domain::flow::Flow;
 use maud::{Markup, html};
 use uuid::Uuid;
 
-use self::route::route;
+use self::trial::{Trial, defaults};
 use super::{
     Shown, answered,
     drafts::{Draft, Saved},
     escaped,
-    fields::{self, Entered, Inputs},
-    files::Files,
+    fields::{self, Entered},
     frame::Area,
     go_to, link, lists,
     params::Params,
+    picker::requests,
     refusal, request_path,
     session::Visitor,
     text::t,
@@ -41,7 +41,7 @@ pub fn routes() -> Router<Gateway> {
     Router::new()
         .route("/new", get(choosing::choose))
         .route("/new/{flow}", get(show).post(submit))
-        .route("/new/{flow}/route", post(preview))
+        .route("/new/{flow}/check", post(check))
         .route("/instances/{id}/again", post(again))
 }
 
@@ -81,6 +81,7 @@ async fn submit(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
         return back(None).await;
     }
     let sending = async {
+        let (form, _) = requests::identify(&v, &FieldView::all(&flow.form), &form).await?;
         answered(commands::submit(&v.gateway, &v.caller, submission(&v, flow, &form)?, &form.send_options("")?).await?)
     };
     match refusal(sending.await)? {
@@ -92,8 +93,10 @@ async fn submit(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
     }
 }
 
-async fn preview(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
-    Ok(Html(route(&v, flows::definition(&v.caller, &key, None)?, &form).await.into_string()).into_response())
+async fn check(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
+    let trial = Trial::of(&v, flows::definition(&v.caller, &key, None)?, &form, None).await?;
+    let parts = vec![("general-faults", trial.findings.general(&v, &[])), ("preview", trial.route.clone())];
+    trial.inputs().answer(&trial.fields, &trial.form, parts)
 }
 
 pub fn again_button(v: &Visitor, finished: &Heading) -> Markup {
@@ -108,7 +111,9 @@ pub fn again_button(v: &Visitor, finished: &Heading) -> Markup {
 async fn again(v: Visitor, Path(id): Path<String>) -> Shown {
     let view = reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await?;
     let Heading { title, flow, flow_name, flow_version, .. } = view.heading;
-    let title = if title == flow_name { String::new() } else { title };
+    // One that the flow made would no longer follow the form.
+    let is_made = flows::definition(&v.caller, &flow, Some(flow_version))?.title.is_some();
+    let title = if is_made || title == flow_name { String::new() } else { title };
     let own = [("title", title), ("flow_version", flow_version.to_string()), ("copy_of", id)];
     let values = view.fields.iter().flat_map(|field| {
         Entered::of(&v, field, view.form.get(&field.name)).pairs(field, &format!("form.{}", field.name))
@@ -129,27 +134,30 @@ async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
         draft.discard().await?;
         return v.page(Area::Start, title, already_sent(v, &sent, &path, &saved));
     }
-    let (form, problem, route) = (&saved.form, saved.problem.as_ref(), route(v, flow, &saved.form).await);
-    let inputs = Inputs { files: Files::of(v, form.text("copy_of")), problem };
+    let (is_begun, problem) = (saved.at.is_some(), saved.problem.as_ref());
+    let form = &if is_begun { saved.form.clone() } else { defaults(v, flow).await };
+    let trial = Trial::of(v, flow, form, problem).await?;
+    let inputs = trial.inputs();
     let content = html! {
         header.heading { div { a.back href="/new" { (v.t("new-request")) } h1 { (title) } } }
         @if let Some(problem) = problem { (refused(v, problem, Some(flow))) }
         form.columns method="post" action=(link(&path, &[("draft", &id.to_string())])) autocomplete="off"
-            data-preview={ (path) "/route" } {
+            data-rules={ (path) "/check" } data-refused[problem.is_some()] {
             (once(v)) (hidden("draft", id)) (hidden("flow_version", latest_version(v, flow)))
             (hidden("copy_of", form.text("copy_of")))
             .card.fields {
                 (republished(v, flow, form))
                 .field {
                     label for="title" { (v.t("title")) }
-                    input #title name="title" value=(form.text("title")) placeholder=(title);
-                    small { (v.t("title-help")) }
+                    input #title name="title" value=(form.text("title")) placeholder=[flow.title.is_none().then_some(title)];
+                    small { @if flow.title.is_some() { (v.t("title-made")) " " } (v.t("title-help")) }
                 }
-                (inputs.all(&FieldView::all(&flow.form), "form", |field, path| Entered::sent(field, path, form)))
+                (inputs.all(&trial.fields, "form", |field, path| Entered::sent(field, path, &trial.form)))
+                (inputs.footer(&if is_begun { trial.findings.general(v, &[]) } else { html! {} }))
                 .buttons { button.primary { (v.t("action-SUBMIT")) } a.button href="/new" { (v.t("finish-later")) } }
                 (draft.status(&saved, true, "/new"))
             }
-            aside.card { h2 { (v.t("route")) } #preview aria-live="polite" { (route) } }
+            aside.card { h2 { (v.t("route")) } #preview aria-live="polite" { (trial.route) } }
         }
     };
     v.answer(problem, Area::Start, title, content)

@@ -46,11 +46,21 @@ pub fn in_words(v: &ViewSettings, flow: &Flow, source: &str) -> String {
                     table = columns.filter(|columns| !columns.fields.is_empty()).unwrap_or(table);
                     labels(&flow.form, names)
                 }
-                (Some("#"), names @ [_, ..]) => labels(table, names),
+                (Some("#" | "row"), names @ [_, ..]) => labels(table, names),
                 (Some("variables"), names @ [_, ..]) => labels(&flow.variables, names),
                 (Some("initiator"), [what, rest @ ..]) => {
                     t!(v, "condition-requester", what = *what, name = rest.join("."))
                 }
+                (Some("approver"), [what, rest @ ..]) => {
+                    t!(v, "condition-approver", what = *what, name = rest.join("."))
+                }
+                (Some("group"), [what]) => {
+                    let grouped = flow.steps.iter().find_map(|step| flow.form.fields.get(&step.per()?.table));
+                    table = grouped.map_or(table, |grouped| &grouped.columns);
+                    t!(v, "condition-group", what = *what)
+                }
+                (Some("request"), [_]) => t!(v, "condition-submitted"),
+                (Some("tables"), names @ [_, ..]) => names.join("."),
                 _ => part.into(),
             },
         }
@@ -85,6 +95,7 @@ mod tests {
                 "Amount is filled in and note = “form.amount or 1”",
             ),
             ("some(form.items, #.price >= form.amount)", "some(Items, Price ≥ Amount)"),
+            ("approver.attributes.limit >= tables.rates[form.note].usd", "their limit ≥ rates[note].usd"),
             ("initiator.department not in ['it']", "the requester's department is not among [“it”]"),
         ] {
             assert_eq!(in_words(&v, &flow, source), words);

@@ -26,7 +26,7 @@ pub fn halted(v: &Visitor, flow: Option<&Flow>, step: Option<&StepView>) -> Stri
             let cause = v.cause(&problem, Some(&v.caller), flow).unwrap_or_else(|| v.problem(&problem).into());
             t!(v, "halted-failed", step = &step.name, cause = cause)
         }
-        None if step.status == StepStatus::Short => t!(v, "halted-short", step = &step.name),
+        None if step.status == StepStatus::Short => t!(v, "halted-short", step = v.short_of_people(flow, step)),
         None => t!(v, "halted-service", step = &step.name),
     }
 }

@@ -1,7 +1,9 @@
 //! The engine's terms as an office says them. The texts are in `terms.ftl`, most of them under the engine's own names.
 
 pub mod conditions;
+mod groups;
 pub mod hindrances;
+mod policy;
 mod problems;
 
 use std::fmt::Display;
@@ -10,7 +12,7 @@ use huiqian_api::{StepStatus, TaskBrief, Why, WhyKind};
 use huiqian_domain::{
     command::Action,
     event::TaskType,
-    flow::{Flow, Keep, People, Rule, Subject},
+    flow::{Flow, Human, Keep, People, Rule, Subject},
     ids::StepId,
     instance::Verdict,
     status::InstanceStatus,
@@ -88,8 +90,10 @@ impl ViewSettings {
         self.term("did", action)
     }
 
-    pub fn rule(&self, rule: Rule) -> String {
-        match rule {
+    pub fn rule(&self, step: &Human) -> String {
+        match step.rule {
+            Rule::AtLeast(weight) if step.weight.is_some() => t!(self, "rule-at-least-weight", weight = weight),
+            Rule::Percent(share) if step.weight.is_some() => t!(self, "rule-percent-weight", share = share.to_string()),
             Rule::All => t!(self, "rule-all"),
             Rule::Any => t!(self, "rule-any"),
             Rule::InOrder => t!(self, "rule-in-order"),

@@ -16,6 +16,26 @@ fault-type = { $kind ->
     [file] This takes one file or one link. Remove the other.
    *[other] This cannot be taken as it is.
 }
+fault-two = This takes one. Remove what you picked, or what you typed beside it.
+fault-min = { $measure ->
+    [characters] Use at least { $bound } characters.
+    [rows] The fewest rows allowed is { $bound }.
+    [items] Give at least { $bound }.
+    [time] It cannot be before { $bound }.
+   *[other] It must be at least { $bound }.
+}
+fault-max = { $measure ->
+    [characters] Use at most { $bound } characters.
+    [rows] The most rows allowed is { $bound }.
+    [items] Give at most { $bound }.
+    [time] It cannot be after { $bound }.
+   *[other] It must be at most { $bound }.
+}
+fault-pattern = This is not written in the way that is asked for.
+fault-computed = The other values give something else here.
+fault-incomputable = This cannot be worked out from what the form says.
+fault-past = With this, the request would expire at once. Choose a later time.
+fault-limit = This is too large to be checked.
 
 ## The gateway's own
 
@@ -58,6 +78,7 @@ cause-NOT_ALLOWED = { $cause ->
     [automatic] This task was decided automatically on { $time }.
     [ended] This task has not been needed since { $time }. { $person }: { $action }.
     [form_withdrawn] The form was withdrawn on { $time }.
+    [forbidden] “{ $step }” does not allow it.
    *[other] It is for someone else to do.
 }
 problem-OWN_INSTANCE = This is your own request
@@ -74,6 +95,8 @@ cause-INELIGIBLE_USER = { $cause ->
     [system] { $person } is a system's account, and tasks are for people.
     [empty_role] Nobody with the role { $role } may have this task.
     [not_another] Choose someone else, who has not left.
+    [unqualified] { $person } does not meet the condition for this approval, such as a signing limit.
+    [no_delegate] This step's tasks may not be handed to { $person }.
    *[other] Nobody is left who may have this task. Ask an admin.
 }
 problem-SEPARATION_OF_DUTIES = That person cannot take it
@@ -83,6 +106,7 @@ cause-SEPARATION_OF_DUTIES = { $cause ->
     [other_step] { $person } already has a say in “{ $step }”.
     [other_say] { $person } has since been given another say in this request.
     [no_candidate] That would leave a task of “{ $step }” with nobody who may claim it.
+    [apart] { $person } has acted in “{ $step }”, and nobody may act in both.
    *[other] Nobody may have two says in one request.
 }
 problem-NO_MANAGER = There is nobody to escalate to
@@ -96,6 +120,7 @@ cause-WRONG_INSTANCE_STATUS = { $cause ->
     [automatic] This task was decided automatically on { $time }.
     [ended] This task has not been needed since { $time }. { $person }: { $action }.
     [form_withdrawn] The form was withdrawn on { $time }.
+    [expired] It expired on { $time }.
    *[other] Its status is now “{ $status }”.
 }
 problem-WRONG_TASK_STATUS = This request has moved on
@@ -138,6 +163,11 @@ cause-INVALID_VARIABLES = Nothing was sent. Correct those that are marked.
 problem-FIELD_REQUIRED = Check the form
 cause-FIELD_REQUIRED = “{ $step }” needs the marked fields to be filled in.
 problem-FIELD_NOT_EDITABLE = You may not change that field
+cause-FIELD_NOT_EDITABLE = { $cause ->
+    [withheld] A rule of the form weighs it against something that is hidden from you. Return the request instead.
+    [group] You may change only the rows of your own groups. Each row stays in its group, and each group keeps a row.
+   *[other] This task does not let you change it.
+}
 problem-REASON_REQUIRED = Give a reason
 problem-EDIT_CHANGES_ROUTE = That change would alter who must approve
 cause-EDIT_CHANGES_ROUTE = { $cause ->

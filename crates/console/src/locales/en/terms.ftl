@@ -118,6 +118,24 @@ rule-in-order = In order
 rule-pool = One claims it
 rule-at-least = At least { $count }
 rule-percent = At least { $share }%
+rule-at-least-weight = A weight of at least { $weight }
+rule-percent-weight = At least { $share }% by weight
+policy-per = For each { $column }
+policy-weight = Weight: { $weight }
+policy-veto = Veto: { $people }
+
+## What else a flow says
+
+policy-due-after = Due after { $time }
+policy-due-at = Due at { $time }
+policy-delegates = Handed only to: { $people }
+policy-no-delegates = It cannot be handed to anyone
+policy-apart = Nobody acts both here and in: { $steps }
+policy-forbid = Not allowed: { $actions }
+policy-comment = Needs a reason: { $actions }
+policy-expires-after = A request expires { $time } after it is submitted.
+policy-expires-at = A request expires at { $time }.
+policy-own-calendars = Deadlines count in each person's own working hours.
 
 ## Whom it asks
 
@@ -169,6 +187,18 @@ condition-requester = { $what ->
     [attributes] the requester's { $name }
    *[other] the requester
 }
+condition-approver = { $what ->
+    [department] their department
+    [roles] their roles
+    [attributes] their { $name }
+    [department_attributes] their department's { $name }
+   *[other] the person
+}
+condition-group = { $what ->
+    [rows] the group's rows
+   *[other] the group
+}
+condition-submitted = the time of submission
 rule-withheld = (reads something hidden from you)
 rule-skipped = skipped
 rule-not-skipped = not skipped

@@ -16,6 +16,26 @@ fault-type = { $kind ->
     [file] 此项只能有一个文件或链接，请删除多余的。
    *[other] 此项内容无效。
 }
+fault-two = 此项只能选一个，请删除已选的或另外输入的内容。
+fault-min = { $measure ->
+    [characters] 至少需要 { $bound } 个字符。
+    [rows] 至少需要 { $bound } 行。
+    [items] 至少需要 { $bound } 项。
+    [time] 不能早于 { $bound }。
+   *[other] 不能小于 { $bound }。
+}
+fault-max = { $measure ->
+    [characters] 最多 { $bound } 个字符。
+    [rows] 最多 { $bound } 行。
+    [items] 最多 { $bound } 项。
+    [time] 不能晚于 { $bound }。
+   *[other] 不能大于 { $bound }。
+}
+fault-pattern = 格式不符合要求。
+fault-computed = 此项与根据其他内容算出的结果不符。
+fault-incomputable = 无法根据表单内容计算此项。
+fault-past = 按此时间，申请会立即失效，请选择更晚的时间。
+fault-limit = 内容过多，无法检查。
 
 ## The gateway's own
 
@@ -58,6 +78,7 @@ cause-NOT_ALLOWED = { $cause ->
     [automatic] 此任务已于 { $time }由系统自动处理。
     [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
     [form_withdrawn] 表单已于 { $time }撤回。
+    [forbidden] “{ $step }”不允许此操作。
    *[other] 此操作需由他人进行。
 }
 problem-OWN_INSTANCE = 这是您本人的申请
@@ -74,6 +95,8 @@ cause-INELIGIBLE_USER = { $cause ->
     [system] { $person }是系统账号，不能接收任务。
     [empty_role] 角色 { $role } 中没有可以处理此任务的人。
     [not_another] 请选择另一位在职人员。
+    [unqualified] { $person }不满足此项审批的条件（如审批额度）。
+    [no_delegate] 此节点的任务不能转给{ $person }。
    *[other] 已没有可以处理此任务的人，请联系管理员。
 }
 problem-SEPARATION_OF_DUTIES = 此人不能处理该任务
@@ -83,6 +106,7 @@ cause-SEPARATION_OF_DUTIES = { $cause ->
     [other_step] { $person }已参与“{ $step }”的审批。
     [other_say] { $person }已在此申请中承担其他审批。
     [no_candidate] 这会导致“{ $step }”的某项任务无人可以认领。
+    [apart] { $person }已处理过“{ $step }”，两个节点不能由同一人处理。
    *[other] 同一人不能在一个申请中重复审批。
 }
 problem-NO_MANAGER = 没有可上报的上级
@@ -96,6 +120,7 @@ cause-WRONG_INSTANCE_STATUS = { $cause ->
     [automatic] 此任务已于 { $time }由系统自动处理。
     [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
     [form_withdrawn] 表单已于 { $time }撤回。
+    [expired] 此申请已于 { $time }失效。
    *[other] 当前状态为“{ $status }”。
 }
 problem-WRONG_TASK_STATUS = 该申请已有新的进展
@@ -138,6 +163,11 @@ cause-INVALID_VARIABLES = 尚未提交，请修改标出的变量。
 problem-FIELD_REQUIRED = 请检查表单
 cause-FIELD_REQUIRED = “{ $step }”要求填写标出的字段。
 problem-FIELD_NOT_EDITABLE = 您无权修改该字段
+cause-FIELD_NOT_EDITABLE = { $cause ->
+    [withheld] 此修改涉及您不可见的内容，请改为退回申请。
+    [group] 您只能修改自己分组的明细；明细不能更换分组，每组至少保留一行。
+   *[other] 此任务不允许修改该字段。
+}
 problem-REASON_REQUIRED = 请填写原因
 problem-EDIT_CHANGES_ROUTE = 此修改会改变审批路径
 cause-EDIT_CHANGES_ROUTE = { $cause ->

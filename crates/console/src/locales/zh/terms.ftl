@@ -71,7 +71,7 @@ action-JUMP = 跳转节点
 action-ADMIN_SUSPEND = 挂起
 action-ADMIN_RETRY = 重试
 action-FAIL = 报告失败
-action-EXPIRE = 过期
+action-EXPIRE = 失效
 action-RECHECK = 重新核对
 
 ## Actions, as in the timeline
@@ -107,7 +107,7 @@ did-JUMP = 已跳转
 did-ADMIN_SUSPEND = 已挂起
 did-ADMIN_RETRY = 已重试
 did-FAIL = 报告了失败
-did-EXPIRE = 已过期
+did-EXPIRE = 已失效
 did-RECHECK = 已重新核对审批人
 
 ## How a step counts
@@ -118,6 +118,24 @@ rule-in-order = 依次审批
 rule-pool = 认领
 rule-at-least = 至少 { $count } 人同意
 rule-percent = 至少 { $share }% 同意
+rule-at-least-weight = 同意的权重至少为 { $weight }
+rule-percent-weight = 按权重至少 { $share }% 同意
+policy-per = 按{ $column }分组审批
+policy-weight = 权重：{ $weight }
+policy-veto = 一票否决：{ $people }
+
+## What else a flow says
+
+policy-due-after = 时限：{ $time }
+policy-due-at = 截止于 { $time }
+policy-delegates = 只能转给：{ $people }
+policy-no-delegates = 不能转给他人
+policy-apart = 处理人不得同时参与：{ $steps }
+policy-forbid = 不允许：{ $actions }
+policy-comment = 须填写原因：{ $actions }
+policy-expires-after = 申请在提交 { $time } 后失效。
+policy-expires-at = 申请于 { $time } 失效。
+policy-own-calendars = 时限按各处理人自己的工作时间计算。
 
 ## Whom it asks
 
@@ -169,6 +187,18 @@ condition-requester = { $what ->
     [attributes] 发起人的 { $name }
    *[other] 发起人
 }
+condition-approver = { $what ->
+    [department] 其部门
+    [roles] 其角色
+    [attributes] 其 { $name }
+    [department_attributes] 其部门的 { $name }
+   *[other] 此人
+}
+condition-group = { $what ->
+    [rows] 本组明细
+   *[other] 本组
+}
+condition-submitted = 提交时间
 rule-withheld = （涉及您不可见的字段）
 rule-skipped = 跳过
 rule-not-skipped = 不跳过

@@ -1,17 +1,14 @@
-//! Choosing people and departments. Without the script, a picker is a box that takes an ID or a whole name.
+//! Choosing people and departments.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use axum::{
-    Router,
-    response::{Html, IntoResponse},
-    routing::get,
-};
+use axum::{Router, routing::get};
 use huiqian_api::{DirectorySearch, Page, Person, Problem};
 use huiqian_app::{Gateway, people};
 use maud::{Markup, html};
 
-use super::{Shown, params::Params, session::Visitor, widgets::person};
+use super::{Item, Picker, options};
+use crate::{Shown, params::Params, session::Visitor, widgets::person};
 
 /// Each reads the whole directory, and a form can have thousands of boxes. People who pick from the list cause none.
 const SEARCHES_A_REQUEST: usize = 40;
@@ -24,7 +21,7 @@ pub enum Among {
     Departments,
 }
 
-pub fn routes() -> Router<Gateway> {
+pub(super) fn routes() -> Router<Gateway> {
     Router::new()
         .route("/pick/people", get(async |v: Visitor, query: Params| Among::People.offer(&v, &query).await))
         .route("/pick/people-ever", get(async |v: Visitor, query: Params| Among::PeopleEver.offer(&v, &query).await))
@@ -83,30 +80,11 @@ impl Among {
             Self::PeopleEver => ("/pick/people-ever", v.t("picker-people")),
             Self::Departments => ("/pick/departments", v.t("picker-departments")),
         };
-        let list = format!("{name}:options");
-        html! {
-            .picker data-source=(source) data-many[many] {
-                @for id in chosen { (chip(name, &self.named(v, id.as_ref()))) }
-                input id=(name) name=(name) role="combobox" aria-expanded="false" aria-controls=(list) autocomplete="off"
-                    placeholder=(hint);
-                ul id=(list) role="listbox" aria-label=(hint) hidden {}
-            }
-        }
+        Picker { source, hint, many }.input(name, chosen.iter().map(|id| item((self.named(v, id.as_ref()), None))))
     }
 
     async fn offer(self, v: &Visitor, query: &Params) -> Shown {
-        let (name, found) = (query.text("name"), self.search(v, query.text("q")).await?);
-        let options = html! {
-            @for (index, (it, department)) in found.items.iter().enumerate() {
-                li role="option" id={ (name) ":" (index) } {
-                    (person(it)) small { @if let Some(department) = department { (department) " · " } (it.id) }
-                    template { (chip(name, it)) }
-                }
-            }
-            @if found.items.is_empty() { li.quiet role="presentation" { (v.t("picker-none")) } }
-            @if found.next.is_some() { li.quiet role="presentation" { (v.t("picker-more")) } }
-        };
-        Ok(Html(options.into_string()).into_response())
+        options(v, query, self.search(v, query.text("q")).await?, item, v.t("picker-more"))
     }
 }
 
@@ -114,6 +92,7 @@ fn doubt(cause: &str, typed: &str) -> Problem {
     Problem::invalid("It is not clear who is meant.").with("cause", cause).with("typed", format!("{typed:.128}"))
 }
 
-fn chip(name: &str, chosen: &Person) -> Markup {
-    html! { label.chip title=(chosen.id) { input type="checkbox" name=(name) value=(chosen.id) checked; (person(chosen)) } }
+fn item((it, department): (Person, Option<String>)) -> Item {
+    let detail = html! { @if let Some(department) = department { (department) " · " } (it.id) };
+    Item { label: person(&it), detail, value: it.id }
 }
