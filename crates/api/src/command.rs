@@ -62,6 +62,9 @@ pub struct Act {
     pub keep_approvals: bool,
     #[serde(default)]
     pub force: bool,
+    /// For MIGRATE.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow_version: Option<i32>,
     /// Uploaded files that go with the comment.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<FileView>,
@@ -83,6 +86,7 @@ impl Act {
             forward_mode: None,
             keep_approvals: false,
             force: false,
+            flow_version: None,
             attachments: Vec::new(),
         }
     }

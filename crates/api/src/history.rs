@@ -58,6 +58,9 @@ pub struct Effects {
     pub moved_from: Vec<String>,
     /// The step that a return or jump went to, or `initiator`.
     pub moved_to: Option<String>,
+    /// The version of its flow that the request moved to.
+    #[serde(default)]
+    pub migrated_to: Option<i32>,
     pub steps_left: Vec<StepLeft>,
     /// Those who were given a task.
     pub asked: Vec<Person>,

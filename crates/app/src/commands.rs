@@ -8,7 +8,7 @@ use huiqian_api::{Act, Open, Outcome, Problem, ProblemCode, ROOT, Receipt, Resum
 use huiqian_domain::{
     command::{Action, Command, check_id},
     event::{self, Answer},
-    ids::{CommandId, InstanceId, Revision, TaskId},
+    ids::{CommandId, FlowVersion, InstanceId, Revision, TaskId},
     refusal::{Code, Refusal},
 };
 use huiqian_store::{answers::Answered, history};
@@ -135,7 +135,7 @@ async fn carry_out(
 ) -> Result<Receipt, Problem> {
     command.check()?;
     // A processor of this version would have to stop at it.
-    caller.catalog.can_start(&command).map_err(fault::of_store)?;
+    caller.catalog.can_start(&command, None).map_err(fault::of_store)?;
     attachments::require_stored(gateway, &command).await?;
     if options.dry_run {
         return dry_runs::dry_run(gateway, caller, &command).await;
@@ -186,6 +186,7 @@ pub(super) fn act_command(caller: &Caller, id: InstanceId, input: Act, command_i
         forward_mode: input.forward_mode,
         keep_approvals: input.keep_approvals,
         force: input.force,
+        flow_version: input.flow_version.map(FlowVersion),
         attachments: input.attachments.into_iter().map(Into::into).collect(),
         ..Command::new(command_id, id, input.action, caller.id().clone())
     }

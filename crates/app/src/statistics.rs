@@ -9,6 +9,7 @@ use huiqian_api::Problem;
 use huiqian_domain::{
     flow::StepIx,
     history::{Change, Entry},
+    ids::FlowVersion,
     status::InstanceStatus,
     time::Time,
 };
@@ -73,12 +74,10 @@ pub async fn step_times(
         sample += histories.len();
         bytes += histories.iter().map(StoredHistory::bytes).sum::<usize>();
         let now = admin.now;
-        let read = move || Vec::from_iter(histories.iter().map(|it| (it.flow_version, stays(&it.entries(), now))));
-        for (version, stays) in turn.run(read).await? {
-            let Some(flow) = admin.catalog.flow(key, version) else { continue };
-            for stay in stays.into_iter().filter(|stay| flow[stay.step].branches().is_empty() && !stay.step.is_group())
-            {
-                let step = &flow[stay.step];
+        let read = move || Vec::from_iter(histories.iter().flat_map(|it| stays(&it.entries(), now)));
+        for stay in turn.run(read).await? {
+            let step = admin.catalog.flow(key, stay.version).map(|flow| &flow[stay.step]);
+            if let Some(step) = step.filter(|step| step.branches().is_empty() && !stay.step.is_group()) {
                 let name = || step.name.as_deref().unwrap_or(&step.id).into();
                 spent.entry(&step.id).or_insert_with(|| (name(), Vec::new())).1.push(stay);
             }
@@ -94,6 +93,7 @@ pub async fn step_times(
 
 /// One visit to a step.
 struct Stay {
+    version: FlowVersion,
     step: StepIx,
     time: SignedDuration,
     is_over: bool,
@@ -102,8 +102,12 @@ struct Stay {
 /// Not those that began and ended with one command, for which nobody waited.
 fn stays(entries: &[Entry], now: Time) -> Vec<Stay> {
     let (mut entered, mut stays) = (HashMap::new(), Vec::new());
+    let Some(mut version) = entries.first().and_then(Entry::submission).map(|it| it.flow_version) else { return stays };
     for (entry, change) in entries.iter().flat_map(|entry| entry.changes.iter().map(move |change| (entry, change))) {
-        let left = if let Change::StepEntered { step, .. } | Change::StepReopened { step } = change {
+        let left = if let Change::Migrated(migration) = change {
+            version = migration.to;
+            continue;
+        } else if let Change::StepEntered { step, .. } | Change::StepReopened { step } = change {
             entered.entry(*step).or_insert(entry);
             continue;
         } else if let Change::StepLeft { step, .. } | Change::StepUndone { step, .. } = change {
@@ -114,9 +118,14 @@ fn stays(entries: &[Entry], now: Time) -> Vec<Stay> {
             continue;
         };
         let waited = left.into_iter().filter(|(_, start)| start.version != entry.version);
-        stays.extend(waited.map(|(step, start)| Stay { step, time: entry.at.since(start.at), is_over: true }));
+        stays.extend(waited.map(|(step, start)| Stay { version, step, time: entry.at.since(start.at), is_over: true }));
     }
-    stays.extend(entered.into_iter().map(|(step, start)| Stay { step, time: now.since(start.at), is_over: false }));
+    stays.extend(entered.into_iter().map(|(step, start)| Stay {
+        version,
+        step,
+        time: now.since(start.at),
+        is_over: false,
+    }));
     stays
 }
 
@@ -141,7 +150,12 @@ mod tests {
     #[test]
     fn the_median_of_an_even_number_lies_between_the_middle_two() {
         let median = |hours: &[i64]| {
-            let stay = |hours: &i64| Stay { step: StepIx(0), time: SignedDuration::from_hours(*hours), is_over: true };
+            let stay = |hours: &i64| Stay {
+                version: FlowVersion(1),
+                step: StepIx(0),
+                time: SignedDuration::from_hours(*hours),
+                is_over: true,
+            };
             StepTime::of(String::new(), hours.iter().map(stay).collect()).median.as_hours()
         };
         assert_eq!([median(&[19, 1]), median(&[7]), median(&[19, 1, 4])], [10, 7, 4]);

@@ -120,7 +120,7 @@ impl Line {
             Pick::In(step) => {
                 let flow = instance.and_then(|instance| catalog.flow(&instance.flow, instance.flow_version));
                 let is_in_step = |task: &Task| {
-                    flow.is_some_and(|flow| task.step.map_or(&StepId::INITIATOR, |index| &flow[index].id) == step)
+                    instance.zip(flow).is_some_and(|(instance, flow)| instance.step_of(flow, task).0 == *step)
                 };
                 (newest(instance, is_in_step), format!("a task in step {step}"))
             }

@@ -151,9 +151,11 @@ impl Catalog {
         self.can_use(&instance.flow, instance.flow_version)
     }
 
-    /// The same for the flow that a SUBMIT asks for. Other commands pass.
-    pub fn can_start(&self, command: &Command) -> Result<(), Unloadable> {
-        let (Action::Submit, Some(key)) = (command.action, &command.flow) else { return Ok(()) };
+    /// The same for the version that a SUBMIT, or a MIGRATE of this instance, asks for. Other commands pass.
+    pub fn can_start(&self, command: &Command, instance: Option<&Instance>) -> Result<(), Unloadable> {
+        let submitted = command.flow.as_ref().filter(|_| command.action == Action::Submit);
+        let migrated = instance.map(|instance| &instance.flow).filter(|_| command.action == Action::Migrate);
+        let Some(key) = submitted.or(migrated) else { return Ok(()) };
         let latest = self.flows.get(key).and_then(|versions| versions.keys().next_back().copied());
         latest.into_iter().chain(command.flow_version).try_for_each(|version| self.can_use(key, version))
     }

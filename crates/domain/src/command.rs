@@ -256,6 +256,8 @@ pub enum Action {
     Recheck,
     #[n(32)]
     Expire,
+    #[n(33)]
+    Migrate,
 }
 
 /// Where ADD_SIGN puts the new signers.

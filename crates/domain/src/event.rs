@@ -96,6 +96,8 @@ pub enum EventType {
     FormConflict,
     /// The instance expires at `due_at` or, without one, no longer does.
     ExpiryChanged,
+    /// An admin moved the instance to `flow_version`, whose steps it enters from the start.
+    Migrated,
 }
 
 /// The status of an instance or of a task.

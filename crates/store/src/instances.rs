@@ -173,7 +173,11 @@ impl Listing {
         };
         let Some(Change { before, after, .. }) = of.change() else { return of.is_new.then(|| row(false, None)) };
         let holds_key = after.held_key().is_some();
-        if before.is_some_and(|before| (&before.form, before.held_key()) == (&after.form, after.held_key())) {
+        let is_listed_alike = |before: &Instance| {
+            (&before.form, before.held_key(), before.flow_version)
+                == (&after.form, after.held_key(), after.flow_version)
+        };
+        if before.is_some_and(is_listed_alike) {
             return None;
         }
         let started = Started {

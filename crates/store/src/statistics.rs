@@ -1,11 +1,6 @@
 //! Counts and samples for charts.
 
-use huiqian_domain::{
-    history::Entry,
-    ids::{FlowVersion, TenantId},
-    status::InstanceStatus,
-    time::Time,
-};
+use huiqian_domain::{history::Entry, ids::TenantId, status::InstanceStatus, time::Time};
 use sqlx::PgConnection;
 use strum::IntoEnumIterator;
 
@@ -69,7 +64,6 @@ pub async fn sample(db: &mut PgConnection, tenant: &TenantId, flow: &str, since:
 
 /// An instance's entries as they are stored, in no order.
 pub struct StoredHistory {
-    pub flow_version: FlowVersion,
     entries: Vec<Vec<u8>>,
 }
 
@@ -88,16 +82,12 @@ impl StoredHistory {
 
 /// It leaves out a history that is too long to be a fair part of a sample.
 pub async fn histories(db: &mut PgConnection, instances: &[i64]) -> Result<Vec<StoredHistory>> {
-    let query = sqlx::query_as(
-        "select (select flow_version from instance where number = wanted),
-                array(select entry from history where instance = wanted and entry is not null)
+    let query = sqlx::query_scalar(
+        "select array(select entry from history where instance = wanted and entry is not null)
          from unnest($1::bigint[]) as wanted
          where (select max(version) from history where instance = wanted and version > 1000) is null
            and (select sum(length(entry)) from history where instance = wanted) <= $2",
     );
-    let rows: Vec<(i32, _)> = query.bind(instances).bind(BYTES_OF_ONE_HISTORY).fetch_all(db).await?;
-    Ok(rows
-        .into_iter()
-        .map(|(version, entries)| StoredHistory { flow_version: FlowVersion(version), entries })
-        .collect())
+    let rows: Vec<_> = query.bind(instances).bind(BYTES_OF_ONE_HISTORY).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|entries| StoredHistory { entries }).collect())
 }

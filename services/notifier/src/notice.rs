@@ -154,6 +154,7 @@ pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
         EventType::FormConflict => Some((Reason::FormConflict, Audience::Admins)),
         EventType::Unknown
         | EventType::ExpiryChanged
+        | EventType::Migrated
         | EventType::StepEntered
         | EventType::StepLeft
         | EventType::TimerLapsed

@@ -87,7 +87,7 @@ impl Decider<'_> {
             catalog.can_run(instance)?;
         }
         if let Some(command) = message.command() {
-            catalog.can_start(command)?;
+            catalog.can_start(command, before.instance())?;
         }
         Ok(())
     }

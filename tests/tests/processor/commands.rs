@@ -1,9 +1,11 @@
 use huiqian_domain::{
+    catalog::Catalog,
     command::{Action, Command},
     directory::{Directory, User},
     event::{Answer, Status},
     flow::Flow,
     history,
+    ids::FlowVersion,
     ids::{FlowVersion, TenantId, Version},
     refusal::Code,
     status::InstanceStatus,
@@ -30,7 +32,9 @@ async fn stored_history_replays_to_the_stored_state_and_the_published_events() {
         huiqian_store::history::Stretch::read(&mut db, &TenantId::DEFAULT, &"trip".into(), Version(0), Version::MAX)
             .await;
     let entries = entries.unwrap().entries(&"trip".into()).unwrap();
-    let replay = history::replay(&Flow::parse(LEAVE).unwrap().flow, &entries).unwrap();
+    let mut catalog = Catalog::default();
+    catalog.put_flow(FlowVersion(1), Flow::parse(LEAVE).unwrap().flow.into());
+    let replay = history::replay(&catalog, &entries).unwrap();
     assert_eq!(replay.events, published);
     assert_eq!(replay.instance, office.instance("trip").await);
 }

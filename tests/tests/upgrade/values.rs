@@ -1,6 +1,7 @@
 //! Stored bytes, read one by one.
 
 use huiqian_domain::{
+    catalog::Catalog,
     command::FormWithdrawn,
     fields::Fields,
     flow::Flow,
@@ -54,7 +55,9 @@ fn each_history_of_0_1_replays_to_the_same_state_and_events() {
         let mut stored: Instance = reopen(&line["state"]);
         stored.form = form;
 
-        let replay = history::replay(&flow, &entries).unwrap();
+        let mut catalog = Catalog::default();
+        catalog.put_flow(stored.flow_version, flow.into());
+        let replay = history::replay(&catalog, &entries).unwrap();
 
         assert_eq!(replay.instance, stored);
         assert_same(&replay.events, &line["events"]);

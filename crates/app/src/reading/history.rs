@@ -15,7 +15,9 @@ use huiqian_domain::{
 use super::Reading;
 
 /// What the entries so far have left, for saying what the next one changes.
-struct Before<'e> {
+struct Before<'e, 'a> {
+    /// Under the version that the request was on.
+    reading: Reading<'a>,
     /// As much of it as the reader may see.
     form: Object,
     pools: HashMap<TaskId, &'e [UserId]>,
@@ -27,18 +29,19 @@ fn missing_from<'u>(others: &'u [UserId], people: &'u [UserId]) -> impl Iterator
     people.iter().filter(move |person| !others.contains(person))
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
     /// `None` unless the entries follow on from `start`.
     pub(super) fn records(&self, start: Instance, entries: &[Entry]) -> Option<Vec<HistoryRecord>> {
         let pools = start.tasks.iter().map(|task| (task.id, task.candidates.as_slice())).collect();
         let groups = start.visits.iter().filter_map(|(step, visit)| Some((*step, visit.group.as_deref()?))).collect();
-        let mut before = Before { form: self.shown_form(&start.form), pools, groups };
+        let then = self.under(start.flow_version)?;
+        let mut before = Before { form: then.shown_form(&start.form), reading: then, pools, groups };
         let (mut state, mut records) = (start.clone(), Vec::new());
         for entry in entries {
-            entry.replay_onto(&mut state, self.flow, drop)?;
+            entry.replay_onto(&mut state, &self.caller.catalog, drop)?;
             let mut audit = AuditRecord::all_of(entry, &state).map(|record| self.audited(&record));
             let attachments = entry.attachments.iter().cloned().map(Into::into).collect();
-            records.push(HistoryRecord { attachments, effects: self.effects(entry, &mut before), ..audit.next()? });
+            records.push(HistoryRecord { attachments, effects: self.effects(entry, &mut before)?, ..audit.next()? });
             records.extend(audit);
         }
         Some(records)
@@ -53,7 +56,7 @@ impl Reading<'_> {
             action: record.action.into(),
             actor: record.actor.as_ref().map(|actor| self.caller.person(actor)),
             task_id: record.task.map(|task| task.0),
-            step: record.task.map(|_| self.step_name(record.step).id),
+            step: record.task.map(|task| self.step_of(&self.instance[task]).id),
             comment: record.comment.clone(),
             attachments: Vec::new(),
             form_revision: record.form_revision.0,
@@ -70,19 +73,27 @@ impl Reading<'_> {
     }
 
     /// Brings what was there before the entry up to date.
-    fn effects<'e>(&self, entry: &'e Entry, Before { form, pools, groups }: &mut Before<'e>) -> Effects {
+    fn effects<'e>(
+        &self,
+        entry: &'e Entry,
+        Before { reading, form, pools, groups }: &mut Before<'e, 'a>,
+    ) -> Option<Effects> {
         let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
-        let name = |step| self.step_name(step).id;
         for change in &entry.changes {
+            let name = |step| reading.step_name(step).id;
             match change {
+                Change::Migrated(migration) => {
+                    *reading = self.under(migration.to)?;
+                    effects.migrated_to = Some(migration.to.0);
+                }
                 Change::Started(submission) => {
-                    *form = self.shown_form(&submission.form);
+                    *form = reading.shown_form(&submission.form);
                     effects.status = Some(InstanceStatus::Running.into());
                 }
                 Change::StatusChanged(status) => effects.status = Some((*status).into()),
                 Change::WithdrawnEarlier { .. } => effects.status = Some(InstanceStatus::Withdrawn.into()),
                 Change::FormEdited { values, .. } => {
-                    effects.edits.extend(self.shown_form(values).into_iter().map(|(field, to)| FieldEdit {
+                    effects.edits.extend(reading.shown_form(values).into_iter().map(|(field, to)| FieldEdit {
                         from: form.insert(field.clone(), to.clone()).unwrap_or_default(),
                         field,
                         to,
@@ -90,8 +101,10 @@ impl Reading<'_> {
                     // Only rows that are hidden may have changed.
                     effects.edits.retain(|edit| edit.from != edit.to);
                 }
-                Change::VariablesSet(assignment) if assignment.step.is_none() && !self.secrets.is_empty() => {}
-                Change::VariablesSet(assignment) => effects.variables.extend(self.shown_variables(&assignment.values)),
+                Change::VariablesSet(assignment) if assignment.step.is_none() && !reading.secrets.is_empty() => {}
+                Change::VariablesSet(assignment) => {
+                    effects.variables.extend(reading.shown_variables(&assignment.values))
+                }
                 Change::Returned { to } => effects.moved_to = Some(name(*to)),
                 Change::Jumped { from, to } => {
                     effects.moved_from = from.iter().map(|step| name(Some(*step))).collect();
@@ -101,7 +114,7 @@ impl Reading<'_> {
                 Change::FormConflict => effects.form_conflict = true,
                 Change::GroupEntered { group, key, .. } => _ = groups.insert(*group, key),
                 Change::RuleApplied { step, record } => {
-                    effects.decisions.extend(self.record(*step, groups.get(step).copied(), record));
+                    effects.decisions.extend(reading.record(*step, groups.get(step).copied(), record));
                 }
                 Change::StepLeft { step, .. } if step.is_group() => {}
                 Change::StepLeft { step, outcome } => {
@@ -121,7 +134,7 @@ impl Reading<'_> {
                 Change::TaskEnded { task, to: TaskStatus::Withdrawn, cause: Cause::FormEdited } => {
                     let task = &self.instance[*task];
                     let person = task.assignee.as_ref().map(|assignee| self.caller.person(assignee));
-                    effects.voided.push(VoidedApproval { task_id: task.id.0, step: name(task.step), person });
+                    effects.voided.push(VoidedApproval { task_id: task.id.0, step: self.step_of(task).id, person });
                 }
                 Change::Commented
                 | Change::StepEntered { .. }
@@ -134,6 +147,8 @@ impl Reading<'_> {
                 | Change::ExpirySet(_)
                 | Change::SeatsAdded { .. }
                 | Change::SeatRemoved { .. }
+                | Change::TasksInherited { .. }
+                | Change::VisitShelved { .. }
                 | Change::TaskQueued(_)
                 | Change::TaskMoved { .. }
                 | Change::TaskTaken { .. }
@@ -145,6 +160,6 @@ impl Reading<'_> {
                 | Change::TimerLapsed(_) => {}
             }
         }
-        Effects { joined_pool: self.people(joined).collect(), left_pool: self.people(left).collect(), ..effects }
+        Some(Effects { joined_pool: self.people(joined).collect(), left_pool: self.people(left).collect(), ..effects })
     }
 }

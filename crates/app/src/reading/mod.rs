@@ -20,7 +20,7 @@ use huiqian_domain::{
     fields::{Fields, Object},
     flow::{Flow, People, Secrets, StepIx},
     form::FieldType,
-    ids::{InstanceId, StepId, TaskId, UserId},
+    ids::{FlowVersion, InstanceId, StepId, TaskId, UserId},
     instance::{Instance, Task},
     limits,
     refusal::Refusal,
@@ -114,7 +114,16 @@ impl<'a> Reading<'a> {
 
     /// A state that the instance could come to. A part that the caller would have in it shows them nothing early.
     pub fn of_future(&self, instance: &'a Instance) -> Self {
-        Self { instance, secrets: self.secrets.clone(), ..*self }
+        let flow = self.caller.catalog.flow(&instance.flow, instance.flow_version).unwrap_or(self.flow);
+        Self { instance, flow, secrets: self.secrets.clone(), ..*self }
+    }
+
+    /// For the history that was made under a version of its flow, which may be an earlier one.
+    fn under(&self, version: FlowVersion) -> Option<Self> {
+        let flow = self.caller.catalog.flow(&self.instance.flow, version)?;
+        let is_as_now = version == self.instance.flow_version || self.instance.is_wholly_open_to(self.caller.user());
+        let secrets = if is_as_now { self.secrets.clone() } else { self.secrets.under(flow, self.flow) };
+        Some(Self { flow, secrets, ..*self })
     }
 
     /// Whether trying out values for these fields could tell the caller what a hidden one holds.
@@ -170,7 +179,8 @@ impl<'a> Reading<'a> {
         let (declared, chosen) = (&self.flow.form.fields, &self.flow.summary);
         let highlight = |name: &String| {
             // Another request's ID tells a reader nothing.
-            let field = declared.get(name).filter(|it| it.kind != FieldType::Request && !self.secrets.has_field(name))?;
+            let field =
+                declared.get(name).filter(|it| it.kind != FieldType::Request && !self.secrets.has_field(name))?;
             let value = match self.instance.form.get(name)? {
                 Value::String(text) if text.len() > HIGHLIGHT_BYTES => chosen
                     .contains(name)
@@ -248,6 +258,11 @@ impl<'a> Reading<'a> {
     fn people<'u>(&self, users: impl IntoIterator<Item = &'u UserId>) -> impl Iterator<Item = Person> {
         let mut seen = HashSet::new();
         users.into_iter().filter(move |user| seen.insert(*user)).map(|user| self.caller.person(user))
+    }
+
+    fn step_of(&self, task: &Task) -> StepName {
+        let (id, name) = self.instance.step_of(self.flow, task);
+        StepName { name: name.unwrap_or(&id).into(), id: id.to_string() }
     }
 
     /// `None` is the initiator.

@@ -39,7 +39,7 @@ impl<'a> Reading<'a> {
         let waiting = self.instance.waiting_on().into_iter().map(|(user, task)| Waiting {
             person: self.caller.person(user),
             task_id: task.id.0,
-            step: self.step_name(task.step).id,
+            step: self.step_of(task).id,
             why: self.why(task, user, reasons),
             due_date: task.due_at().map(Into::into),
         });
@@ -102,7 +102,7 @@ impl<'a> Reading<'a> {
     }
 
     pub(super) fn brief(&self, task: &Task) -> TaskBrief {
-        let step = self.step_name(task.step);
+        let step = self.step_of(task);
         TaskBrief {
             id: task.id.0,
             step: step.id,

@@ -48,7 +48,8 @@ pub async fn edits_between(
     let reading = trail.reading()?;
     let form_at = async |version: Version| {
         let state = trail.state_at(gateway, version.min(trail.instance.version).max(Version(1))).await?;
-        Ok::<_, Problem>(state.map(|state| reading.shown_form(&state.form)).unwrap_or_default())
+        let shown = |state: Instance| Some(reading.under(state.flow_version)?.shown_form(&state.form));
+        Ok::<_, Problem>(state.and_then(shown).unwrap_or_default())
     };
     let (mut before, after) = (form_at(earlier).await?, form_at(later).await?);
     let mut edits = Vec::new();
@@ -87,7 +88,7 @@ impl Trail {
         let mut state = gateway.db(async |db| checkpoints::up_to(db, tenant, id, version).await).await?;
         while state.as_ref().is_none_or(|state| state.version < version) {
             let replay = |reading: &Reading<'_>, mut state, entries: &[Entry]| {
-                entries.iter().try_for_each(|entry| entry.replay_onto(&mut state, reading.flow, drop))?;
+                entries.iter().try_for_each(|entry| entry.replay_onto(&mut state, &reading.caller.catalog, drop))?;
                 Some(state)
             };
             state = Some(self.read(gateway, state, version, replay).await?);

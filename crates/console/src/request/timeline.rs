@@ -150,7 +150,7 @@ impl Timeline<'_> {
                         @if is_new { (tag(Tone::Active, v.t("new"))) }
                     }
                     p.meta {
-                        (v.time(first.at)) 
+                        (v.time(first.at))
                         @if let Some(task) = self.task(first) {
                             bdi { (v.task_name(self.flow, task)) }
                         } @else if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
@@ -186,6 +186,7 @@ impl Timeline<'_> {
             ("copied-to", &effects.copied),
         ];
         html! {
+            @if let Some(version) = effects.migrated_to { p.effect { (t!(v, "migrated-to", version = version)) } }
             @for edit in &effects.edits { (self.edit(entry, edit)) }
             @for (name, value) in effects.variables.iter().filter(|(name, _)| !is_computed(name)) {
                 @let field = self.flow.variables.fields.get(name).map(|field| FieldView::new(name, field));
@@ -216,7 +217,8 @@ impl Timeline<'_> {
     fn voided(&self, voided: &[VoidedApproval]) -> Markup {
         let v = self.v;
         let each = voided.iter().map(|it| {
-            let step = v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
+            let step =
+                v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
             it.person.as_ref().map_or(step.clone(), |person| format!("{} · {step}", person.name))
         });
         html! { p.effect { (t!(v, "voided-by-edit", names = v.some_of(each))) } }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Facts, lookup::Lookup, turn::Turn};
 use crate::{
     directory::User,
-    flow::{Flow, People, Secrets, StepIx},
+    flow::{Flow, People, Secrets},
     ids::UserId,
     instance::Instance,
 };
@@ -33,11 +33,9 @@ fn secrets<'a>(
         return Some(Secrets::default());
     }
     let parts: BTreeSet<_> = instance.parts_of(&reader.id).map(|(step, group)| (step.whole(), group)).collect();
-    let kept_in = |step: StepIx| flow[step].hidden.iter().chain(flow[step].per().map(|per| &per.table));
-    let mut hidden: BTreeSet<_> = kept_in(parts.first()?.0).map(String::as_str).collect();
-    for (step, _) in &parts {
-        hidden.retain(|field| kept_in(*step).any(|kept| kept == field));
-    }
+    let present = parts.iter().map(|(step, _)| flow[*step].withholds().collect::<BTreeSet<_>>());
+    let dropped = instance.dropped_parts_of(&reader.id).map(|step| step.hidden.iter().map(String::as_str).collect());
+    let mut hidden = present.chain(dropped).reduce(|in_all, in_this| &in_all & &in_this)?;
     let barred: Vec<_> = flow.form.restricted().filter(|(_, list)| !is_among(list)).map(|(name, _)| name).collect();
     hidden.extend(&barred);
 

@@ -20,7 +20,7 @@ use crate::{
 
 /// On SUBMIT, and after each edit. An edit can bring it forward, but never put it off.
 pub(super) fn follow_form(turn: &mut Turn<'_>) -> Result<(), Refusal> {
-    let is_new = turn.entry.action == Action::Submit;
+    let is_new = matches!(turn.entry.action, Action::Submit | Action::Migrate);
     let Some(expires) = turn.flow.expires.as_ref().filter(|_| is_new || turn.instance.expiry.is_some()) else {
         return Ok(());
     };
@@ -44,6 +44,14 @@ pub(super) fn follow_form(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         turn.record(Change::ExpirySet(Some(timer)));
     }
     Ok(())
+}
+
+/// For a migration to a version that has another `expires`, or none.
+pub(super) fn start_anew(turn: &mut Turn<'_>) -> Result<(), Refusal> {
+    if turn.instance.expiry.is_some() {
+        turn.record(Change::ExpirySet(None));
+    }
+    follow_form(turn)
 }
 
 /// The moment that an expression gave.

@@ -6,12 +6,13 @@ use serde_json::value::RawValue;
 
 use super::{Facts, edit, gate, groups, turn::Turn};
 use crate::{
+    budget::cost,
     catalog::Catalog,
     command::{Action, Command, check_id},
     expression::{Name, Root},
-    fields::Fields,
+    fields::{Fields, Object},
     flow::Flow,
-    form::{Extent, Fault, Filled, Flaw, Given, Invalid},
+    form::{self, Extent, Fault, Filled, Flaw, Given, Invalid, Refitted, is_blank},
     ids::{InstanceId, UserId},
     inputs::Inputs,
     instance::Instance,
@@ -104,6 +105,41 @@ fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<
     filled.not_shown.retain_mut(renumber);
     filled.required.retain_mut(renumber);
     Ok((filled, places))
+}
+
+/// What moving to a later version does to a request's form and title.
+pub(super) struct Refit {
+    /// Those that change, if any do.
+    pub values: Option<Fields>,
+    pub filled_in: Vec<String>,
+    pub is_material: bool,
+    pub title: Option<String>,
+}
+
+pub(super) fn refit(turn: &Turn<'_>, next: &Flow) -> Result<Refit, Refusal> {
+    let (instance, before) = (&turn.instance, turn.lookup(None).inputs());
+    turn.budget.spend(instance.form.text().len() * cost::BYTE)?;
+    let wanted = |flow: &Flow, name: &str| flow.form.fields.get(name)?.rules.request.clone();
+    let is_unchecked = |name: &&str| wanted(next, name).is_some_and(|it| Some(it) != wanted(turn.flow, name));
+    if let Some(name) = instance.form.names().find(is_unchecked) {
+        let message = format!("That version wants something else of the request that `{name}` names.");
+        return Err(Code::InvalidForm
+            .because(message)
+            .with(format!("form.{name}"), Flaw::NotAChoice)
+            .at(format!("form.{name}")));
+    }
+    let after = Inputs { flow: next, ..before };
+    let Refitted { form, changed, is_material } =
+        form::refit(turn.flow, after, &instance.form).map_err(invalid_form)?;
+    // A title that the sender chose stays.
+    let follows = instance.title == title(before, &instance.form);
+    let values = changed.iter().map(|field| (field.clone(), form.get(field).cloned().unwrap_or_default()));
+    Ok(Refit {
+        values: (!changed.is_empty()).then(|| values.collect::<Object>().into()),
+        title: follows.then(|| title(after, &form)).filter(|title| *title != instance.title),
+        filled_in: changed.into_iter().filter(|field| is_blank(instance.form.get(field))).collect(),
+        is_material,
+    })
 }
 
 /// The requests that a command's form may name, for whoever decides it to load. It need not know the flow.

@@ -32,7 +32,7 @@ fn who(action: Action) -> &'static [Right] {
         Complete => &[Holder, System],
         Comment => &[Initiator, Participant, Auditor, Admin],
         AdminApprove | AdminReject | AdminTerminate | AdminReassign | AdminResume | AdminSuspend | AdminRetry
-        | Cancel | Jump => &[Admin],
+        | Cancel | Jump | Migrate => &[Admin],
         Expire => &[Right::Timer],
         Submit | Unknown => &[],
     }
@@ -64,7 +64,7 @@ fn needs(action: Action, right: Right) -> Option<Needs> {
         Cancel => open(&[Approval, Advice, Work, Service]),
         Remind => open(&[Approval, Advice, Work, Service, TaskType::Resubmit]),
         Submit | Withdraw | Comment | Jump | AdminTerminate | AdminResume | AdminSuspend | AdminRetry | Recheck
-        | Expire | Unknown => {
+        | Expire | Migrate | Unknown => {
             return None;
         }
     })
@@ -75,9 +75,9 @@ fn accepts(status: InstanceStatus, action: Action) -> bool {
     match status {
         InstanceStatus::Running => !matches!(action, AdminResume | AdminRetry),
         InstanceStatus::Suspended => {
-            matches!(action, Comment | Remind | Escalate | AdminReassign | AdminResume | AdminTerminate)
+            matches!(action, Comment | Remind | Escalate | AdminReassign | AdminResume | AdminTerminate | Migrate)
         }
-        InstanceStatus::Failed => matches!(action, Comment | AdminRetry | AdminTerminate),
+        InstanceStatus::Failed => matches!(action, Comment | AdminRetry | AdminTerminate | Migrate),
         InstanceStatus::Approved
         | InstanceStatus::Rejected
         | InstanceStatus::Withdrawn
@@ -261,7 +261,7 @@ fn has_right(right: Right, actor: &User, instance: &Instance, task: Option<&Task
         }),
         Decider => task.is_some_and(|task| task.own_decider() == me),
         Adder => task.is_some_and(|task| task.added_by.as_ref() == me),
-        Participant => instance.parts_of(&actor.id).next().is_some(),
+        Participant => instance.has_a_part(&actor.id),
         Auditor => actor.has(Permission::Audit),
         System => actor.has(Permission::System),
         Auto => actor.has(Permission::Auto),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{dispatch, formulas, staffing, turn::Turn, walk};
+use super::{dispatch, formulas, migration, staffing, turn::Turn, walk};
 use crate::{
     fields::{Fields, Object, group_key},
     flow::{Human, IfEmpty, Per, Secrets, StepIx},
@@ -37,7 +37,7 @@ pub(super) fn begin<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human, per
     for (group, is_skipped) in groups {
         if is_skipped && !asks_all {
             walk::leave(turn, group, StepOutcome::Skipped);
-        } else {
+        } else if !migration::waiver(turn, group) {
             staffing::staff(turn, group, human)?;
         }
     }

@@ -19,6 +19,7 @@ mod gate;
 mod groups;
 mod hindrances;
 mod lookup;
+mod migration;
 mod options;
 mod panel;
 mod people;
@@ -185,6 +186,7 @@ fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'
     walk::require_room(&turn)
         .or_else(|full| if turn.instance.size() > instance.size() { Err(full) } else { Ok(()) })?;
     let decided = carry_on(turn)?;
+    migration::require_force(command, &decided)?;
     duties::require_claimable(facts.flow_of(instance), instance, &decided)?;
     Ok(decided)
 }
@@ -194,7 +196,7 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     voiding::void_outdated(&mut turn)?;
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
-    if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump) {
+    if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump | Action::Migrate) {
         walk::require_no_failure(&turn)?;
     }
     require!(

@@ -100,7 +100,7 @@ fn apply_rules_again(turn: &mut Turn<'_>, step: StepIx) -> Vec<UserId> {
 }
 
 /// Makes these people the candidates, with a stand-in in the place of each who is away.
-fn offer_to(turn: &mut Turn<'_>, step: StepIx, id: TaskId, mut candidates: Vec<UserId>) {
+pub(super) fn offer_to(turn: &mut Turn<'_>, step: StepIx, id: TaskId, mut candidates: Vec<UserId>) {
     let (task, duties) = (&turn.instance[id], LazyCell::new(|| Duties::of(turn, step)));
     let mut in_pool: HashSet<_> = candidates.iter().cloned().collect();
     // Whoever has claimed it as a stand-in stays one, even after the absence.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Decided, Facts, Rota};
+use super::{Decided, Facts, Rota, migration::Formers};
 use crate::{
     budget::Budget,
     calendar::Calendar,
@@ -35,6 +35,8 @@ pub(super) struct Turn<'a> {
     pub overridden: Vec<Option<StepIx>>,
     /// After an edit, the groups whose rows are as they were.
     pub untouched: HashSet<StepIx>,
+    /// During a migration, the visits that the new version has yet to take over.
+    pub formers: Formers,
     events: Vec<Event>,
     tasks_before: usize,
     rota: &'a Rota,
@@ -72,6 +74,7 @@ impl<'a> Turn<'a> {
             entry,
             overridden: Vec::new(),
             untouched: HashSet::new(),
+            formers: Formers::new(),
             replaced: facts.unvoided.to_vec(),
             events: Vec::with_capacity(USUAL_EVENTS),
             rota: facts.rota,

@@ -27,6 +27,8 @@ pub(super) enum UndoKind {
     KeepApprovals,
     /// Open tasks are WITHDRAWN too.
     TakeBack,
+    /// As `Return`, for a step that a later version lacks.
+    Migration,
 }
 
 impl Undo {
@@ -138,12 +140,13 @@ pub(super) fn undo_step(turn: &mut Turn<'_>, step: StepIx, kind: UndoKind, may_k
         };
         let decided = turn.select(step, |task| task.status == TaskStatus::Completed && !is_the_cause(task));
         let open = turn.select(step, |task| task.status.is_open());
+        let cause = if kind == UndoKind::Migration { Cause::Migrated } else { Cause::Undone };
         turn.end_tasks(
             open,
             if kind == UndoKind::TakeBack { TaskStatus::Withdrawn } else { TaskStatus::Cancelled },
-            Cause::Undone,
+            cause,
         );
-        turn.end_tasks(decided, TaskStatus::Withdrawn, if keep { Cause::Kept } else { Cause::Undone });
+        turn.end_tasks(decided, TaskStatus::Withdrawn, if keep { Cause::Kept } else { cause });
     }
     let variables_seen = keep.then(|| turn.instance.variables_before(turn.flow, step)).flatten();
     turn.record(Change::StepUndone { step, keep, variables_seen });

@@ -3,7 +3,7 @@
 //! There are no tokens. Each walk starts at the top and reads where it is from the visits, so a block ends when its
 //! branches have, however they came to: there is no count at a join for a return or a jump to get wrong.
 
-use super::{actions, clock, dispatch, formulas, groups, staffing, turn::Turn};
+use super::{actions, clock, dispatch, formulas, groups, migration, staffing, turn::Turn};
 use crate::{
     event::TaskType,
     flow::{Branch, Human, OnReject, StepIx, StepKind},
@@ -32,11 +32,16 @@ enum Way {
 }
 
 pub(super) fn advance(turn: &mut Turn<'_>) {
-    let may_move = turn.instance.status == InstanceStatus::Running && turn.instance.resubmit_task().is_none();
-    if may_move && run_steps(turn, &turn.flow.root, Way::Clear) == Progress::Done {
-        end_instance(turn, InstanceStatus::Approved);
+    if turn.instance.status == InstanceStatus::Running {
+        from_the_top(turn);
     }
     call_services(turn);
+}
+
+pub(super) fn from_the_top(turn: &mut Turn<'_>) {
+    if turn.instance.resubmit_task().is_none() && run_steps(turn, &turn.flow.root, Way::Clear) == Progress::Done {
+        end_instance(turn, InstanceStatus::Approved);
+    }
 }
 
 fn run_steps(turn: &mut Turn<'_>, steps: &[StepIx], mut way: Way) -> Progress {
@@ -49,7 +54,7 @@ fn run_steps(turn: &mut Turn<'_>, steps: &[StepIx], mut way: Way) -> Progress {
             if way == Way::Held {
                 return Progress::Waiting;
             }
-            enter(turn, step, Entrance::default());
+            enter(turn, step, migration::entrance(turn, step));
         }
         let own = match turn.instance[step].state {
             VisitState::Ended(_) => Progress::Done,
@@ -121,6 +126,7 @@ fn reject(turn: &mut Turn<'_>, step: StepIx, human: &Human) -> Progress {
         return Progress::Done;
     }
     leave(turn, step, StepOutcome::Rejected);
+    migration::release(turn);
     let went_back = human.on_reject == OnReject::Return && actions::go_back(turn, None, false).is_ok();
     if !went_back {
         end_instance(turn, InstanceStatus::Rejected);
@@ -148,6 +154,9 @@ pub(super) fn require_room(turn: &Turn<'_>) -> Result<(), Refusal> {
 }
 
 fn begin(turn: &mut Turn<'_>, step: StepIx) -> Result<(), Refusal> {
+    if migration::waiver(turn, step) {
+        return Ok(());
+    }
     if let Some((human, per)) = turn.flow[step].human().zip(turn.flow[step].per()) {
         return groups::begin(turn, step, human, per);
     }
@@ -157,10 +166,13 @@ fn begin(turn: &mut Turn<'_>, step: StepIx) -> Result<(), Refusal> {
     }
     match &turn.flow[step].kind {
         StepKind::Approve(human) | StepKind::Work(human) => staffing::staff(turn, step, human)?,
-        StepKind::Service(_) => {
+        StepKind::Service(service) => {
             clock::read_deadline(turn, step)?;
-            make_service_task(turn, step);
+            if !migration::service(turn, step, service) {
+                make_service_task(turn, step);
+            }
         }
+        StepKind::Compute(_) if migration::computation(turn, step) => {}
         StepKind::Compute(set) => {
             formulas::compute(turn, step, set)?;
             let task = turn.make_task(Some(step), Task::draft(TaskType::Compute, None));
@@ -220,6 +232,7 @@ pub(super) fn leave(turn: &mut Turn<'_>, step: StepIx, outcome: StepOutcome) {
 }
 
 pub(super) fn end_instance(turn: &mut Turn<'_>, status: InstanceStatus) {
+    migration::release(turn);
     let decided = matches!(status, InstanceStatus::Approved | InstanceStatus::Rejected);
     turn.end_tasks(
         turn.open_tasks(),

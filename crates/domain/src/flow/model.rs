@@ -132,14 +132,14 @@ pub struct Per {
     pub column: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Timing {
     pub due: Option<Deadline>,
     pub remind: Option<Span>,
     pub on_timeout: Option<OnTimeout>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Deadline {
     After(Span),
     At(Expression),
@@ -260,6 +260,11 @@ impl Step {
         self.human()?.per.as_ref()
     }
 
+    /// The fields that its people are not shown, or only some rows of.
+    pub fn withholds(&self) -> impl Iterator<Item = &str> {
+        self.hidden.iter().chain(self.per().map(|per| &per.table)).map(String::as_str)
+    }
+
     pub fn timing(&self) -> Option<&Timing> {
         let StepKind::Service(service) = &self.kind else { return self.human().map(|human| &human.timing) };
         Some(&service.timing)
@@ -273,6 +278,36 @@ impl Step {
 }
 
 impl Human {
+    /// Whether it asks the same people as another, on the same terms, and counts their answers in the same way.
+    pub fn asks_as(&self, other: &Self) -> bool {
+        // Every key is named, so that whoever adds one must say whether it matters here.
+        let Self {
+            by,
+            exclude,
+            rule,
+            if_initiator,
+            if_empty,
+            if_repeated,
+            requires,
+            weight,
+            veto,
+            delegate_to,
+            forbid,
+            timing,
+            per,
+            apart_from: _,
+            reserve: _,
+            on_reject: _,
+            editable: _,
+            needs_comment: _,
+            repeatable: _,
+        } = self;
+        (by, exclude, veto, delegate_to) == (&other.by, &other.exclude, &other.veto, &other.delegate_to)
+            && (rule, weight, per, requires) == (&other.rule, &other.weight, &other.per, &other.requires)
+            && (if_initiator, if_empty, if_repeated) == (&other.if_initiator, &other.if_empty, &other.if_repeated)
+            && (forbid, timing.on_timeout) == (&other.forbid, other.timing.on_timeout)
+    }
+
     /// Every entry of every list of people that it has.
     pub fn people(&self) -> impl Iterator<Item = &People> {
         let reserves = if let IfEmpty::Use(reserves) = &self.if_empty { &reserves[..] } else { &[] };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{Flow, People, Per, StepIx, StepKind};
+use super::{Flow, People, Per, Step, StepIx, StepKind};
 use crate::{
     expression::{Expression, Name, Root},
     fields::group_key,
@@ -50,8 +50,19 @@ impl<'a> Secrets<'a> {
 
     /// The most that can be kept from someone who has a task in this step.
     pub(crate) fn most_in(flow: &'a Flow, step: StepIx) -> Self {
-        let hidden = flow[step].hidden.iter().chain(flow[step].per().map(|per| &per.table)).map(String::as_str);
-        Self::new(flow, hidden.chain(flow.form.restricted().map(|(name, _)| name)).collect(), [].into_iter())
+        let restricted = flow.form.restricted().map(|(name, _)| name);
+        Self::new(flow, flow[step].withholds().chain(restricted).collect(), [].into_iter())
+    }
+
+    /// The same under an `earlier` version of the `flow`, for the history that was made then. Of a field that the flow has
+    /// dropped since, there is no telling who was meant to see it.
+    #[must_use]
+    pub fn under(&self, earlier: &'a Flow, flow: &Flow) -> Self {
+        let restricted = earlier.form.restricted().map(|(name, _)| name);
+        let withheld = earlier.steps.iter().flat_map(Step::withholds).chain(restricted);
+        let dropped = withheld.filter(|name| !flow.form.fields.contains_key(*name));
+        let secrets = Self::new(earlier, dropped.chain(self.fields.clone()).collect(), self.variables.iter().copied());
+        Self { open_rows: self.open_rows.clone(), ..secrets }
     }
 
     /// Adds each field and variable that is worked out from one of these, at any remove.

@@ -26,6 +26,12 @@ impl StepIx {
         Self(self.whole().0 | u32::from(number) << 16)
     }
 
+    /// The same group, if this is one, of the step at another place.
+    #[must_use]
+    pub fn moved_to(self, place: Self) -> Self {
+        Self(self.0 & !0xffff | place.whole().0)
+    }
+
     pub fn is_group(self) -> bool {
         self != self.whole()
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{FieldType, Form, faults::Path, rows, same};
+use super::{FieldType, Form, faults::Path, refit::Novelties, rows, same};
 use crate::{
     expression::{Expression, Root},
     fields::{Fields, Object},
@@ -57,6 +57,7 @@ pub(super) struct Changes {
     fields: HashSet<String>,
     /// The paths of new rows, and of the cells of old rows that have come out otherwise.
     parts: HashSet<String>,
+    novelties: Novelties,
 }
 
 impl Changes {
@@ -74,7 +75,12 @@ impl Changes {
         }
         given.retain(|name, value| !same(current.get(name).unwrap_or_default(), value));
         let sent: HashSet<_> = given.keys().cloned().collect();
-        Self { extent, fields: sent.clone(), sent, parts }
+        Self { extent, fields: sent.clone(), sent, parts, novelties: Novelties::default() }
+    }
+
+    /// For a form whose rules have changed.
+    pub fn with(self, novelties: Novelties) -> Self {
+        Self { novelties, ..self }
     }
 
     pub fn note_field(&mut self, name: &str, has_changed: bool) {
@@ -106,6 +112,10 @@ impl Changes {
     }
 
     pub fn is_new(&self, at: Spot<'_>) -> bool {
+        self.has_new_value(at) || self.novelties.has_field(at)
+    }
+
+    fn has_new_value(&self, at: Spot<'_>) -> bool {
         match at.within {
             Within::Form => self.extent == Extent::Whole || self.has_field(at.name),
             Within::NewRow => true,
@@ -114,7 +124,8 @@ impl Changes {
     }
 
     pub fn touch(&self, at: Spot<'_>, rule: &Expression) -> bool {
-        self.is_new(at)
+        self.has_new_value(at)
+            || self.novelties.has_rule(at, rule)
             || rule.keys(Root::Form).any(|field| self.has_field(field))
             || rule.keys(Root::Row).any(|cell| self.has_part(&Path::Key(at.row_path, cell)))
     }

@@ -51,9 +51,13 @@ impl Given {
     }
 
     /// Puts the values in the place of the `current` ones, and applies the flow's rules.
-    pub fn fill(self, inputs: Inputs<'_>, current: &Fields, extent: Extent) -> Result<Filled, Invalid> {
+    pub fn fill(mut self, inputs: Inputs<'_>, current: &Fields, extent: Extent) -> Result<Filled, Invalid> {
+        let changes = Changes::find(&inputs.flow.form, &mut self.values, current, extent);
+        self.apply(inputs, current, changes)
+    }
+
+    pub(super) fn apply(self, inputs: Inputs<'_>, current: &Fields, changes: Changes) -> Result<Filled, Invalid> {
         let (form, Self { values: mut given, faults }) = (&inputs.flow.form, self);
-        let changes = Changes::find(form, &mut given, current, extent);
         let mut changed: Vec<_> = given.keys().cloned().collect();
         let mut values = current.to_object();
         values.append(&mut given);

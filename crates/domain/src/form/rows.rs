@@ -32,7 +32,7 @@ pub(super) fn restore(columns: &Form, old: &[Value], rows: &mut [Value]) -> Vec<
 }
 
 /// A value without the cells that these columns would fill in, and with one spelling for each number.
-fn typed(columns: &Form, value: &Value) -> Value {
+pub(super) fn typed(columns: &Form, value: &Value) -> Value {
     match value {
         Value::Object(row) => {
             let cell = |(name, cell): (&String, &Value)| match columns.fields.get(name) {
@@ -53,7 +53,7 @@ fn is_filled_in(column: &Field, cell: &Value) -> bool {
 }
 
 /// Whether `whole` has every cell that `part` has, with the same value.
-fn is_part_of(part: &Value, whole: &Value) -> bool {
+pub(super) fn is_part_of(part: &Value, whole: &Value) -> bool {
     match (part, whole) {
         (Value::Object(part), Value::Object(whole)) => {
             part.iter().all(|(name, cell)| whole.get(name).is_some_and(|whole| is_part_of(cell, whole)))

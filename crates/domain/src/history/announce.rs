@@ -81,6 +81,7 @@ pub(super) fn announce(
         Change::Copied(copied) => {
             Event { candidates: copied.people.clone(), ..events.of_step(EventType::Copied, copied.step, None) }
         }
+        Change::Migrated(_) => events.explained(EventType::Migrated),
         Change::Commented => events.explained(EventType::Commented),
         Change::FormConflict => {
             Event { to_status: Some(instance.status.into()), ..events.explained(EventType::FormConflict) }
@@ -134,6 +135,8 @@ pub(super) fn announce(
         | Change::SeatsAdded { .. }
         | Change::SeatRemoved { .. }
         | Change::TaskMade(_)
+        | Change::TasksInherited { .. }
+        | Change::VisitShelved { .. }
         | Change::ClockSet { .. } => return None,
     })
 }

@@ -6,7 +6,7 @@ use super::{Change, Entry, Right};
 use crate::{
     event::TaskType,
     flow::{Flow, StepIx},
-    ids::{TaskId, UserId},
+    ids::{SeatId, TaskId, UserId},
     instance::{Digest, Ending, Entrance, Instance, Returned, Task, Visit, VisitState},
     status::{InstanceStatus, TaskStatus},
 };
@@ -88,6 +88,10 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
             visit.last_seat.0 += *count as i32;
         }
         Change::SeatRemoved { step, seat } => instance[*step].seats.retain(|other| other != seat),
+
+        Change::Migrated(migration) => migration.apply(instance),
+        Change::TasksInherited { step, tasks, irreversible } => inherit(instance, flow, *step, tasks, *irreversible),
+        Change::VisitShelved { step, visit } => _ = instance.kept.insert(*step, Visit::clone(visit)),
 
         Change::TaskMade(task) => add_task(instance, task),
         Change::TaskMoved { task, to } => {
@@ -171,6 +175,18 @@ fn add_task(instance: &mut Instance, task: &Task) {
         tasks.push(task.id);
     }
     instance.tasks.push(task.clone());
+}
+
+fn inherit(instance: &mut Instance, flow: &Flow, step: StepIx, tasks: &[(TaskId, SeatId)], irreversible: bool) {
+    for &(id, seat) in tasks {
+        instance[id].visit = instance[step].id;
+        instance[id].seat = seat;
+        let tasks = &mut instance[step].tasks;
+        tasks.insert(tasks.partition_point(|other| *other < id), id);
+        note_if_irreversible(instance, flow, id);
+    }
+    instance[step].irreversible |= irreversible;
+    instance[step.whole()].irreversible |= irreversible;
 }
 
 fn note_if_irreversible(instance: &mut Instance, flow: &Flow, task: TaskId) {

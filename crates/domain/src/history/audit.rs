@@ -6,7 +6,6 @@ use super::{Change, Entry, Right};
 use crate::{
     command::Action,
     event::{DelegationType, RiskLevel},
-    flow::StepIx,
     ids::{Revision, TaskId, UserId, Version},
     instance::{Cause, Grant, Instance, Origin, Verdict},
     status::TaskStatus,
@@ -21,7 +20,6 @@ pub struct AuditRecord {
     /// Nobody, if the engine did it.
     pub actor: Option<UserId>,
     pub task: Option<TaskId>,
-    pub step: Option<StepIx>,
     pub comment: Option<String>,
     pub form_revision: Revision,
     pub risk_level: RiskLevel,
@@ -47,7 +45,6 @@ impl AuditRecord {
             action,
             actor: None,
             task,
-            step: task.and_then(|task| instance[task].step),
             comment: None,
             form_revision: instance.form_revision,
             risk_level: RiskLevel::Normal,

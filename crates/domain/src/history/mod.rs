@@ -3,23 +3,26 @@
 mod announce;
 mod apply;
 mod audit;
+mod migration;
 mod replaced;
 
 pub use audit::AuditRecord;
+pub use migration::Migration;
 use minicbor::{Decode, Encode};
 pub use replaced::{ReplacedValue, replaced_values};
 use serde::Serialize;
 
 use crate::{
     attachment::Attachment,
+    catalog::Catalog,
     command::Action,
     event::{Event, RiskLevel, Timer},
     fields::Fields,
     flow::{Flow, StepIx},
-    ids::{CommandId, SeatId, TaskId, UserId, Version},
+    ids::{CommandId, FlowVersion, SeatId, TaskId, UserId, Version},
     instance::{
         Assignment, Cause, Clock, Copied, Decision, Digest, Entrance, Grant, Instance, Origin, Record, SeatTerms,
-        StandIn, StepOutcome, Submission, Task, VisitState,
+        StandIn, StepOutcome, Submission, Task, Visit, VisitState,
     },
     status::{InstanceStatus, TaskStatus},
     stored::{self, Kind, Stored, Unreadable},
@@ -329,6 +332,27 @@ pub enum Change {
     },
     #[n(33)]
     ExpirySet(#[n(0)] Option<Timer>),
+
+    /// Leaves no visit in force. The changes before it have the old version's places, and those after it the new one's.
+    #[n(34)]
+    Migrated(#[n(0)] Box<Migration>),
+    /// Tasks from before a migration join a step's new visit, each in a seat of it. Silent, since they stay as they are.
+    #[n(35)]
+    TasksInherited {
+        #[n(0)]
+        step: StepIx,
+        #[n(1)]
+        tasks: Vec<(TaskId, SeatId)>,
+        #[n(2)]
+        irreversible: bool,
+    },
+    #[n(36)]
+    VisitShelved {
+        #[n(0)]
+        step: StepIx,
+        #[n(1)]
+        visit: Box<Visit>,
+    },
 }
 
 impl Stored for Entry {
@@ -354,18 +378,29 @@ impl Entry {
         Some(submission)
     }
 
+    pub fn migrated_to(&self) -> Option<FlowVersion> {
+        self.changes.iter().find_map(|change| if let Change::Migrated(it) = change { Some(it.to) } else { None })
+    }
+
     /// What a history that begins with this entry is replayed onto.
     pub fn blank_instance(&self) -> Option<Instance> {
         Some(Instance::new(self.submission()?.clone(), self.at))
     }
 
-    /// Applies this entry again, and tells each of its events. `None` unless it is the instance's next one.
-    pub fn replay_onto(&self, instance: &mut Instance, flow: &Flow, tell: impl FnMut(Event)) -> Option<()> {
+    /// Applies this entry again, and tells each of its events. `None` unless it is the instance's next one, and the catalog
+    /// has its flow.
+    pub fn replay_onto(&self, instance: &mut Instance, catalog: &Catalog, mut tell: impl FnMut(Event)) -> Option<()> {
         if self.version != instance.version.next() {
             return None;
         }
         instance.version = self.version;
-        self.changes.iter().filter_map(|change| self.enact(change, instance, flow)).for_each(tell);
+        let mut flow = catalog.flow(&instance.flow, instance.flow_version)?;
+        for change in &self.changes {
+            if let Change::Migrated(migration) = change {
+                flow = catalog.flow(&instance.flow, migration.to)?;
+            }
+            self.enact(change, instance, flow).into_iter().for_each(&mut tell);
+        }
         Some(())
     }
 
@@ -388,12 +423,12 @@ pub struct Replay {
 }
 
 /// `None` unless the entries are a history from its start, with none missing.
-pub fn replay<'a>(flow: &Flow, entries: impl IntoIterator<Item = &'a Entry>) -> Option<Replay> {
+pub fn replay<'a>(catalog: &Catalog, entries: impl IntoIterator<Item = &'a Entry>) -> Option<Replay> {
     let mut entries = entries.into_iter().peekable();
     let mut instance = entries.peek()?.blank_instance()?;
     let (mut events, mut audit) = (Vec::new(), Vec::new());
     for entry in entries {
-        entry.replay_onto(&mut instance, flow, |event| events.push(event))?;
+        entry.replay_onto(&mut instance, catalog, |event| events.push(event))?;
         audit.extend(AuditRecord::all_of(entry, &instance));
     }
     Some(Replay { instance, events, audit })

@@ -13,10 +13,14 @@ use crate::{
 impl Instance {
     /// Anyone else must be told that it does not exist. [`engine::access`](crate::engine::access) says what they see.
     pub fn may_be_read_by(&self, reader: &User) -> bool {
-        self.is_wholly_open_to(reader) || self.parts_of(&reader.id).next().is_some()
+        self.is_wholly_open_to(reader) || self.has_a_part(&reader.id)
     }
 
-    pub(crate) fn is_wholly_open_to(&self, reader: &User) -> bool {
+    pub(crate) fn has_a_part(&self, user: &UserId) -> bool {
+        self.parts_of(user).next().is_some() || self.dropped_parts_of(user).next().is_some()
+    }
+
+    pub fn is_wholly_open_to(&self, reader: &User) -> bool {
         reader.id == self.initiator || reader.has(Permission::Admin) || reader.has(Permission::Audit)
     }
 
@@ -30,6 +34,7 @@ impl Instance {
     /// Everyone who may read it without being an admin or auditor.
     pub fn parties(&self) -> BTreeSet<&UserId> {
         let copied = self.copied.iter().flat_map(|copied| &copied.people);
+        let copied = copied.chain(self.dropped.iter().flat_map(|step| &step.copied));
         self.tasks.iter().flat_map(Task::parties).chain(copied).chain([&self.initiator]).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod grant;
+mod migrated;
 mod seated;
 mod size;
 mod tally;
@@ -15,6 +16,7 @@ use std::{
 };
 
 pub use grant::{Grant, StandIn};
+pub use migrated::{Basis, DroppedStep};
 use minicbor::{Decode, Encode};
 pub use seated::Seated;
 use serde::Serialize;
@@ -77,7 +79,7 @@ pub struct Instance {
     /// The path in force: each step that has been reached and not undone.
     #[n(15)]
     pub visits: BTreeMap<StepIx, Visit>,
-    /// Passed visits that a `keep_approvals` return undid, until the flow comes by again.
+    /// Passed visits that a `keep_approvals` return undid or a migration shelved, until the flow comes by again.
     #[n(16)]
     pub kept: BTreeMap<StepIx, Visit>,
     /// Every task that it ever had, in order of ID.
@@ -112,6 +114,9 @@ pub struct Instance {
     #[n(26)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<i64>,
+    #[cbor(n(27), default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<DroppedStep>,
 }
 
 /// The number that a field held from one revision up to another.
@@ -204,6 +209,7 @@ impl Instance {
             earlier_values: Vec::new(),
             expiry: None,
             number,
+            dropped: Vec::new(),
         }
     }
 
@@ -271,15 +277,17 @@ impl Instance {
         self.business_key.as_deref().filter(|_| self.status.holds_business_key())
     }
 
-    /// The status that it must take, if it is RUNNING and a step cannot go on. Failure outranks suspension.
+    /// The status that it must take, if it is RUNNING and a step cannot go on.
     pub(crate) fn stall(&self) -> Option<InstanceStatus> {
-        if self.status != InstanceStatus::Running {
-            None
-        } else if self.visits.values().any(Visit::has_failed) {
-            Some(InstanceStatus::Failed)
-        } else {
-            self.visits.values().any(Visit::is_short).then_some(InstanceStatus::Suspended)
+        self.obstacle().filter(|_| self.status == InstanceStatus::Running)
+    }
+
+    /// The status that its steps call for, if one cannot go on. Failure outranks suspension.
+    pub(crate) fn obstacle(&self) -> Option<InstanceStatus> {
+        if self.visits.values().any(Visit::has_failed) {
+            return Some(InstanceStatus::Failed);
         }
+        self.visits.values().any(Visit::is_short).then_some(InstanceStatus::Suspended)
     }
 
     pub fn variable(&self, name: &str) -> Option<&Value> {

@@ -18,7 +18,7 @@ use crate::{
 pub struct Task {
     #[n(0)]
     pub id: TaskId,
-    /// Only a resubmit task has none.
+    /// A resubmit task has none, nor has one of a step that a migration [dropped](super::DroppedStep).
     #[n(1)]
     pub step: Option<StepIx>,
     #[n(2)]
@@ -238,6 +238,9 @@ pub enum Cause {
     #[strum(to_string = "ended the request")]
     #[n(9)]
     FormWithdrawn,
+    #[strum(to_string = "moved the request to a version that does not need it")]
+    #[n(10)]
+    Migrated,
 }
 
 impl Task {

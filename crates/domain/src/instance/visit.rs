@@ -4,6 +4,7 @@ use minicbor::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
+use super::Basis;
 use crate::{
     expression::Expression,
     fields::Fields,
@@ -48,6 +49,10 @@ pub struct Visit {
     #[cbor(n(12), default)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<SeatTerms>,
+    /// Once a migration has shelved it.
+    #[n(13)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Box<Basis>>,
 }
 
 /// What goes with a seat, whoever holds it.
@@ -232,6 +237,7 @@ impl Visit {
             variables_seen: None,
             group: None,
             terms: Vec::new(),
+            basis: None,
         }
     }
 
@@ -246,6 +252,11 @@ impl Visit {
 
     pub fn has_ended(&self) -> bool {
         self.outcome().is_some()
+    }
+
+    /// Whether an admin skipped it.
+    pub fn was_waived(&self) -> bool {
+        matches!(self.outcome(), Some(StepOutcome::Cancelled | StepOutcome::JumpedOver))
     }
 
     pub fn has_failed(&self) -> bool {

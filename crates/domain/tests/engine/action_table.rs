@@ -42,6 +42,7 @@ const TABLE: &str = "
     REMIND            | initiator admin system | any                        | open                  | RUNNING SUSPENDED
     WITHDRAW          | initiator           | any                           | any                   | RUNNING
     JUMP              | admin               | any                           | any                   | RUNNING
+    MIGRATE           | admin               | any                           | any                   | RUNNING SUSPENDED FAILED
     ADMIN_SUSPEND     | admin               | any                           | any                   | RUNNING
     ADMIN_RESUME      | admin               | any                           | any                   | SUSPENDED
     ADMIN_RETRY       | admin               | any                           | any                   | FAILED
@@ -148,6 +149,9 @@ fn has_own_objection(action: Action, task: &Task, office: &Office) -> Option<Cod
     let has_open_pool = office.instance().tasks.iter().any(Task::is_unclaimed);
     if action == Action::Recheck && !has_open_pool {
         return Some(Code::WrongTaskStatus);
+    }
+    if action == Action::Migrate {
+        return Some(Code::InvalidTarget);
     }
     (action == Action::RemoveSign && is_only_seat)
         .then_some(Code::SeatsFixed)

@@ -177,7 +177,7 @@ fn a_yes_that_rests_on_an_admins_choice_is_high_risk_and_says_whose() {
         office.send(&naming("eve", office.on_own_task("zed", Action::Delegate)));
         office.act("eve", Action::Approve);
 
-        let audit = history::replay(office.flow(), &office.history).unwrap().audit;
+        let audit = history::replay(&office.catalog, &office.history).unwrap().audit;
         let yes = audit.iter().rfind(|record| record.action == Action::Approve).unwrap();
         assert_eq!((yes.risk_level, yes.grant.as_ref()), (RiskLevel::High, Some(&grant)));
     }
@@ -213,7 +213,7 @@ fn a_form_notice_is_never_taken_for_its_senders_own_withdrawal() {
     early.keep(engine::decide(None, &command("ivy", Action::Submit), &facts).unwrap());
 
     for office in [late, early] {
-        let replay = history::replay(office.flow(), &office.history).unwrap();
+        let replay = history::replay(&office.catalog, &office.history).unwrap();
         assert!(replay.audit.iter().all(|record| record.is_notice == (record.action == Action::Withdraw)));
         assert!(replay.audit.iter().any(|record| record.is_notice));
         assert!(replay.events.iter().all(|event| event.notice_id.is_some() == (event.action == Action::Withdraw)));

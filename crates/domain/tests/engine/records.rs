@@ -38,7 +38,7 @@ fn started(steps: &str) -> Office {
 }
 
 fn audit(office: &Office) -> Vec<AuditRecord> {
-    history::replay(office.flow(), &office.history).unwrap().audit
+    history::replay(&office.catalog, &office.history).unwrap().audit
 }
 
 fn in_brief(events: &[Event]) -> Vec<String> {

@@ -154,15 +154,16 @@ impl History {
         let Some(mut instance) = entries.first().and_then(Entry::blank_instance) else {
             return Ok(Err("its history lacks its first entry".into()));
         };
-        let Some(flow) = self.catalog.flow(&instance.flow, instance.flow_version) else {
-            return Ok(Err(format!("version {} of its flow `{}` is missing", instance.flow_version, instance.flow)));
-        };
         let mut last_event = None;
         while !entries.is_empty() {
             for entry in &entries {
                 let mut events = Vec::new();
-                if entry.replay_onto(&mut instance, flow, |event| events.push(event)).is_none() {
-                    return Ok(Err(LACKS_AN_ENTRY.into()));
+                if entry.replay_onto(&mut instance, &self.catalog, |event| events.push(event)).is_none() {
+                    let Instance { flow, flow_version, .. } = &instance;
+                    let mut versions = entry.migrated_to().into_iter().chain([*flow_version]);
+                    let missing = versions.find(|version| self.catalog.flow(flow, *version).is_none());
+                    let cause = missing.map(|version| format!("version {version} of its flow `{flow}` is missing"));
+                    return Ok(Err(cause.unwrap_or(LACKS_AN_ENTRY.into())));
                 }
                 tell(&events).await?;
                 last_event = events.pop().or(last_event);

@@ -70,7 +70,10 @@ pub struct Act {
     /// For return: do not ask again those whose approvals are still good
     #[arg(long)]
     keep_approvals: bool,
-    /// For jump: even if it discards a finished vote or an irreversible step
+    /// For migrate: a later version of the flow
+    #[arg(long, value_name = "VERSION")]
+    flow_version: Option<i32>,
+    /// For jump: even if it discards a finished vote or an irreversible step. For migrate: even if it ends the request
     #[arg(long)]
     force: bool,
     /// For complete, jump and admin-retry: a JSON object, or the name of a file with one
@@ -124,6 +127,7 @@ impl Act {
             forward_mode: self.forward_mode,
             keep_approvals: self.keep_approvals,
             force: self.force,
+            flow_version: self.flow_version,
             attachments: files::upload_all(&api, &self.attach).await?,
         };
         if let Some((view, task)) = view.as_ref().zip(task).filter(|_| self.revision.is_none()) {

@@ -241,6 +241,7 @@ advice-dropped = Dropped the request for advice
 form-service = The form service
 form-service-notice = Sent notice that the form was withdrawn
 form-service-names = it names { $name }
+migrated-to = Now on version { $version } of the flow.
 form-conflict = The form was withdrawn too late to stop this.
 task-granted = Had the task by the choice of { $admin }
 asked = Asked { $names }

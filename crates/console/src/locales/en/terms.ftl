@@ -71,6 +71,7 @@ action-JUMP = Jump to a step
 action-ADMIN_SUSPEND = Suspend
 action-ADMIN_RETRY = Retry
 action-FAIL = Fail
+action-MIGRATE = Move to the latest version
 action-EXPIRE = Expire
 action-RECHECK = Recheck
 
@@ -107,6 +108,7 @@ did-JUMP = Jumped
 did-ADMIN_SUSPEND = Suspended
 did-ADMIN_RETRY = Retried
 did-FAIL = Reported a failure
+did-MIGRATE = Moved to a later version
 did-EXPIRE = Expired
 did-RECHECK = Rechecked who must agree
 

@@ -241,6 +241,7 @@ advice-dropped = 取消了征求意见
 form-service = 表单服务
 form-service-notice = 通知表单已撤回
 form-service-names = 所称撤回人：{ $name }
+migrated-to = 现按流程第 { $version } 版执行。
 form-conflict = 表单撤回过晚，未能阻止此申请。
 task-granted = 任务由{ $admin }指定
 asked = 交给：{ $names }

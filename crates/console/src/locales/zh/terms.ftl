@@ -71,6 +71,7 @@ action-JUMP = 跳转节点
 action-ADMIN_SUSPEND = 挂起
 action-ADMIN_RETRY = 重试
 action-FAIL = 报告失败
+action-MIGRATE = 迁移到最新版本
 action-EXPIRE = 失效
 action-RECHECK = 重新核对
 
@@ -107,6 +108,7 @@ did-JUMP = 已跳转
 did-ADMIN_SUSPEND = 已挂起
 did-ADMIN_RETRY = 已重试
 did-FAIL = 报告了失败
+did-MIGRATE = 已迁移到新版本
 did-EXPIRE = 已失效
 did-RECHECK = 已重新核对审批人
 

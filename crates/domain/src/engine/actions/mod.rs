@@ -13,10 +13,10 @@ mod withdraw;
 
 pub(super) use go_back::go_back;
 pub use go_back::return_targets;
-pub(super) use submit::submit;
+pub(super) use submit::{find_flow, submit};
 pub(super) use withdraw::{as_command, withdraw_form};
 
-use super::{edit, expiry, pools, turn::Turn, walk};
+use super::{edit, expiry, migration, pools, turn::Turn, walk};
 use crate::{
     command::{Action, Command},
     flow::StepIx,
@@ -65,6 +65,7 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
         }
         Action::ApproverWithdraw => take_back::take_back(turn)?,
         Action::Jump => jump::jump(turn, command)?,
+        Action::Migrate => migration::migrate(turn, command)?,
 
         Action::Withdraw => withdraw::withdraw(turn)?,
         Action::AdminTerminate => walk::end_instance(turn, InstanceStatus::Terminated),
@@ -86,7 +87,7 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
     Ok(())
 }
 
-fn needs(command: &Command, field: &str, what: &str) -> Refusal {
+pub(super) fn needs(command: &Command, field: &str, what: &str) -> Refusal {
     Code::InvalidCommand.because(format!("{} needs {what}.", command.action)).at(field)
 }
 

@@ -2,6 +2,7 @@
 
 use super::{needs, withdraw};
 use crate::{
+    catalog::Catalog,
     command::Command,
     directory::User,
     engine::{Decided, Facts, carry_on, expiry, filling, gate, turn::Turn},
@@ -21,7 +22,8 @@ pub fn submit(
     require!(existing.is_none(), InstanceExists, "A request with the ID `{}` exists already.", command.instance_id);
     let has_no_address = matches!(command.instance_id.as_str(), "." | "..");
     require!(!has_no_address, InvalidCommand, "`.` and `..` cannot be IDs, because URLs drop them.");
-    let (flow_version, flow) = find_flow(command, facts)?;
+    let key = command.flow.as_ref().ok_or_else(|| needs(command, "flow", "a `flow`"))?;
+    let (flow_version, flow) = find_flow(facts.catalog, key, command.flow_version)?;
     require!(
         flow.may_be_started_by(actor),
         NotAllowed,
@@ -60,18 +62,21 @@ pub fn submit(
     carry_on(turn)
 }
 
-fn find_flow<'a>(command: &Command, facts: &Facts<'a>) -> Result<(FlowVersion, &'a Flow), Refusal> {
-    let key = command.flow.as_ref().ok_or_else(|| needs(command, "flow", "a `flow`"))?;
+/// A version that requests can run on: by default, the latest.
+pub fn find_flow<'a>(
+    catalog: &'a Catalog,
+    key: &str,
+    version: Option<FlowVersion>,
+) -> Result<(FlowVersion, &'a Flow), Refusal> {
     let unknown = |message: String| Code::UnknownFlow.because(message).at("flow");
-    let latest = facts.catalog.latest(key).ok_or_else(|| unknown(format!("No flow `{key}` has been published.")))?;
-    let version = command.flow_version.unwrap_or(latest.0);
-    let flow =
-        facts.catalog.flow(key, version).ok_or_else(|| unknown(format!("Flow `{key}` has no version {version}.")))?;
+    let latest = catalog.latest(key).ok_or_else(|| unknown(format!("No flow `{key}` has been published.")))?;
+    let version = version.unwrap_or(latest.0);
+    let flow = catalog.flow(key, version).ok_or_else(|| unknown(format!("Flow `{key}` has no version {version}.")))?;
     // Counting round the clock instead could approve on a timeout days too early.
-    if let Some(calendar) = flow.calendar.as_ref().filter(|_| facts.catalog.calendar_of(flow).is_none()) {
+    if let Some(calendar) = flow.calendar.as_ref().filter(|_| catalog.calendar_of(flow).is_none()) {
         return Err(unknown(format!("Flow `{key}` needs the calendar `{calendar}`, which has not been published.")));
     }
-    if let Some(table) = flow.tables.keys().find(|table| facts.catalog.table(table).is_none()) {
+    if let Some(table) = flow.tables.keys().find(|table| catalog.table(table).is_none()) {
         return Err(unknown(format!("Flow `{key}` needs the table `{table}`, which has not been published.")));
     }
     Ok((version, flow))

@@ -201,7 +201,7 @@ fn assert_history_gives_state(office: &Office) {
     let last = office.history.last().unwrap();
     assert_eq!(Entry::from_bytes(&last.to_bytes()).unwrap(), *last);
     assert_eq!(Instance::from_stored(&instance.state_bytes(), instance.form.clone()).unwrap(), *instance);
-    let replay = history::replay(office.flow(), &office.history).unwrap();
+    let replay = history::replay(&office.catalog, &office.history).unwrap();
     assert_eq!(replay.instance, *instance);
     assert_eq!(replay.events, office.events);
 }
