@@ -20,6 +20,8 @@ pub struct HistoryRecord {
     pub actor: Option<Person>,
     pub task_id: Option<i32>,
     pub step: Option<String>,
+    /// The key of the task's group, unless the group's rows are hidden from the caller.
+    pub group: Option<String>,
     pub comment: Option<String>,
     #[serde(default)]
     pub attachments: Vec<FileView>,

@@ -155,13 +155,6 @@ pub struct Votes {
     pub current_index: Option<usize>,
 }
 
-impl Votes {
-    /// The tasks of the seats that have a veto.
-    pub fn vetoing_tasks(&self) -> impl Iterator<Item = i32> {
-        self.seats.iter().filter(|seat| seat.veto).flat_map(|seat| seat.task_ids.iter().copied())
-    }
-}
-
 /// Exact numbers, as text.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct VoteWeights {

@@ -47,6 +47,7 @@ impl Reading<'_> {
     fn audited(&self, record: &AuditRecord) -> HistoryRecord {
         let target = record.target_user_id.as_ref().map(|user| self.caller.person(user));
         let (target_user_id, target_user_name) = target.map(|person| (person.id, person.name)).unzip();
+        let task = record.task.and_then(|task| self.instance.task(task));
         HistoryRecord {
             entry: record.entry.0,
             at: record.at.into(),
@@ -54,6 +55,7 @@ impl Reading<'_> {
             actor: record.actor.as_ref().map(|actor| self.caller.person(actor)),
             task_id: record.task.map(|task| task.0),
             step: record.task.map(|_| self.step_name(record.step).id),
+            group: task.and_then(|task| self.shown_group(task.step, task.group.as_deref())),
             comment: record.comment.clone(),
             attachments: Vec::new(),
             form_revision: record.form_revision.0,
@@ -71,7 +73,8 @@ impl Reading<'_> {
 
     /// Brings what was there before the entry up to date.
     fn effects<'e>(&self, entry: &'e Entry, Before { form, pools, groups }: &mut Before<'e>) -> Effects {
-        let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
+        let mut effects = Effects::default();
+        let (mut asked, mut joined, mut left) = (Vec::new(), Vec::new(), Vec::new());
         let name = |step| self.step_name(step).id;
         for change in &entry.changes {
             match change {
@@ -111,7 +114,7 @@ impl Reading<'_> {
                 }
                 Change::TaskMade(task) => {
                     pools.insert(task.id, &task.candidates);
-                    effects.asked.extend(self.people(task.assignee.iter().chain(&task.candidates)))
+                    asked.extend(task.assignee.iter().chain(&task.candidates));
                 }
                 Change::PoolChanged { task, candidates, .. } => {
                     let earlier = pools.insert(*task, candidates).unwrap_or_default();
@@ -145,6 +148,7 @@ impl Reading<'_> {
                 | Change::TimerLapsed(_) => {}
             }
         }
-        Effects { joined_pool: self.people(joined).collect(), left_pool: self.people(left).collect(), ..effects }
+        let [asked, joined_pool, left_pool] = [asked, joined, left].map(|people| self.people(people).collect());
+        Effects { asked, joined_pool, left_pool, ..effects }
     }
 }

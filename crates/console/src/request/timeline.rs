@@ -11,7 +11,6 @@ use huiqian_domain::{
     flow::Flow,
     ids::{UserId, Version},
 };
-use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use crate::{
@@ -150,10 +149,8 @@ impl Timeline<'_> {
                         @if is_new { (tag(Tone::Active, v.t("new"))) }
                     }
                     p.meta {
-                        (v.time(first.at)) 
-                        @if let Some(task) = self.task(first) {
-                            bdi { (v.task_name(self.flow, task)) }
-                        } @else if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
+                        (v.time(first.at))
+                        @if let Some(step) = &first.step { bdi { (v.part_name(self.flow, step, first.group.as_deref())) } }
                     }
                     // That of an expiry is the engine's own, in English, and says no more than the headline.
                     @if let Some(comment) = first.comment.as_ref().filter(|_| first.action != Action::Expire) {
@@ -197,9 +194,7 @@ impl Timeline<'_> {
             @if !effects.voided.is_empty() { (self.voided(&effects.voided)) }
             @for record in automatic { p.effect { (self.headline(record)) } }
             @for (text, people) in people.into_iter().filter(|(_, people)| !people.is_empty()) {
-                // Someone with many groups is asked once for each.
-                @let people: IndexMap<_, _> = people.iter().map(|person| (&person.id, &person.name)).collect();
-                p.effect { (t!(v, text, names = v.some_of(people.into_values()))) }
+                p.effect { (t!(v, text, names = v.some_of(people.iter().map(|person| &person.name)))) }
             }
             @if effects.form_conflict { p.error { (v.t("form-conflict")) } }
             @if !effects.decisions.is_empty() {

@@ -1,6 +1,6 @@
 //! A flow as a Mermaid flowchart.
 
-use super::{Outline, StepOutline, outline::titled};
+use super::{Outline, StepOutline, outline::{fields, titled}};
 
 /// An arrow that has yet to reach its target.
 struct Exit {
@@ -17,7 +17,9 @@ struct Chart {
 impl Outline<'_> {
     pub fn mermaid(&self) -> String {
         let mut chart = Chart::default();
-        let start = chart.node(("([", "])"), &[&titled("submit", self.flow, self.name)], Vec::new());
+        let (title, fields) = (titled("submit", self.flow, self.name), fields(self.form));
+        let text: Vec<_> = [&title].into_iter().chain(&self.details).chain(&fields).map(String::as_str).collect();
+        let start = chart.node(("(", ")"), &text, Vec::new());
         let exits = chart.sequence(&self.steps, vec![Exit { from: start, label: None }]);
         if !exits.is_empty() {
             chart.node(("([", "])"), &["approved"], exits);
@@ -40,7 +42,9 @@ impl Chart {
             _ => ("[", "]"),
         };
         let skip = step.skip_when.map(|condition| format!("skipped if {condition}")).unwrap_or_default();
-        let node = self.node(shape, &[&titled(step.kind, step.id, step.name), &step.summary, &skip], entries);
+        let title = titled(step.kind, step.id, step.name);
+        let text: Vec<_> = [&title, &step.summary, &skip].into_iter().chain(&step.details).map(String::as_str).collect();
+        let node = self.node(shape, &text, entries);
         let exit = |label| vec![Exit { from: node.clone(), label }];
         let mut exits = Vec::new();
         for branch in &step.branches {

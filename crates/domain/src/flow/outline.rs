@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::{
     Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Step, StepIx, StepKind, Subject,
@@ -190,7 +191,7 @@ impl fmt::Display for Outline<'_> {
         self.details.iter().try_for_each(|detail| line(f, "  ", detail))?;
         if !self.form.fields.is_empty() {
             writeln!(f, "form")?;
-            fields(f, "  ", self.form)?;
+            fields(self.form).iter().try_for_each(|field| line(f, "  ", field))?;
         }
         writeln!(f, "steps")?;
         steps(f, "", &self.steps)
@@ -201,15 +202,17 @@ fn line(f: &mut fmt::Formatter<'_>, indent: &str, text: &str) -> fmt::Result {
     writeln!(f, "{indent}{}", inert(text))
 }
 
-fn fields(f: &mut fmt::Formatter<'_>, indent: &str, form: &Form) -> fmt::Result {
+/// A line for each, and indented ones for a table's columns.
+pub(super) fn fields(form: &Form) -> Vec<String> {
+    let mut lines = Vec::new();
     for (name, field) in &form.fields {
         let label = field.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
-        line(f, indent, &format!("{name}{label}: {}", joined(traits(field).iter().flatten())))?;
+        lines.push(format!("{name}{label}: {}", joined(traits(field).iter().flatten())));
         if field.kind == crate::form::FieldType::Table {
-            fields(f, &format!("{indent}  "), &field.columns)?;
+            lines.extend(fields(&field.columns).iter().map(|column| format!("  {column}")));
         }
     }
-    Ok(())
+    lines
 }
 
 fn traits(field: &Field) -> Vec<Option<String>> {
@@ -218,13 +221,17 @@ fn traits(field: &Field) -> Vec<Option<String>> {
         Preset::Value(value) => value.to_string(),
         Preset::From(expression) => expression.source().into(),
     });
+    let choice = |(index, value): (usize, &Value)| match field.labels.get(index) {
+        Some(Some(label)) => format!("{value} ({label})"),
+        Some(None) | None => value.to_string(),
+    };
     vec![
         Some(field.kind.to_string()),
         listed("unit", &field.unit),
         field.required.then(|| "required".into()),
         field.minor.then(|| "minor".into()),
         field.minor_if_lowered.then(|| "minor if lowered".into()),
-        listed("one of", &field.one_of),
+        listed("one of", field.one_of.iter().enumerate().map(choice)),
         listed("a key of", &rules.table),
         listed("of flow", rules.request.as_ref().and_then(|wanted| wanted.flow.as_ref())),
         listed("status", rules.request.as_ref().and_then(|wanted| wanted.status)),
@@ -236,6 +243,7 @@ fn traits(field: &Field) -> Vec<Option<String>> {
         listed("shown if", rules.show_when.as_deref().map(Expression::source)),
         listed("required if", rules.required_when.as_deref().map(Expression::source)),
         field.visible_to.as_ref().map(|people| listed("visible to", people).unwrap_or("visible to no approver".into())),
+        field.help.as_ref().map(|help| format!("help: \"{help}\"")),
     ]
 }
 

@@ -39,14 +39,14 @@ steps
 #[test]
 fn a_flow_is_shown_as_a_flowchart() {
     let chart = r#"flowchart TD
-    n0(["submit t"])
+    n0("submit t<br>amount#58; decimal, required")
     n1{"choose size"}
     n0 --> n1
     n2(["finish end<br>rejected"])
     n1 -->|"if form.amount == 0"| n2
     n3{{"parallel both"}}
     n1 -->|"otherwise"| n3
-    n4["approve a (Boss)<br>manager of the initiator"]
+    n4["approve a (Boss)<br>manager of the initiator<br>due#58; 2d"]
     n3 --> n4
     n5["work b<br>pool of bob, cai"]
     n3 --> n5

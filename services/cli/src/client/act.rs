@@ -1,6 +1,7 @@
 //! `huiqian act`.
 
 use std::{
+    collections::BTreeSet,
     io::{self, IsTerminal},
     path::PathBuf,
 };
@@ -10,6 +11,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use huiqian_api::{DecisionView, Heading, InstanceView, Me, Problem, TaskView};
 use huiqian_domain::{
     command::{Action, ForwardMode, Position},
+    document::suggestion,
     instance::Verdict,
     refusal::Code,
 };
@@ -22,18 +24,19 @@ use super::{
     failure::Exit,
     fields::{FormArgs, verbatim},
     files,
-    output::{joined, line},
-    show::{form_table, state_in_words, who},
+    output::line,
+    show::{for_group, form_table, part, some_of, state_in_words, who},
 };
 
 /// Approve, reject, return, delegate or otherwise act on a request
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  huiqian act taxi-1 approve -m 'Fine by me' --as ann\n  \
                         huiqian act taxi-1 approve category=travel --task 2 --revision 1 --as bob\n  \
+                        huiqian act order-17 approve --group CC-042 --as sam\n  \
                         huiqian act taxi-1 return --to initiator -m 'The receipt is missing' --as ann\n  \
                         huiqian act taxi-1 add-sign --users fay --position before --as bob")]
 pub struct Act {
-    /// The request's ID
+    /// The request's ID or short number
     id: String,
     /// What to do
     #[arg(value_parser = actions(), ignore_case = true)]
@@ -49,6 +52,9 @@ pub struct Act {
     /// The task's number [default: the one task that you may do this with]
     #[arg(long, value_name = "N")]
     task: Option<i32>,
+    /// In a step that is decided for each group of rows: the key of the group whose task you mean
+    #[arg(long, value_name = "KEY", conflicts_with = "task")]
+    group: Option<String>,
     /// The revision of the form that you read. If it has changed, you are refused [default: the one shown]
     #[arg(long, value_name = "N")]
     revision: Option<i32>,
@@ -97,8 +103,9 @@ fn actions() -> impl TypedValueParser<Value = Action> {
 impl Act {
     pub async fn run(&self) -> Result<()> {
         let api = Api::new(&self.common.target)?;
+        let id = api.id_of(&self.id).await?;
         let is_automatic = matches!(self.action, Action::AutoApprove | Action::AutoReject);
-        let view = match api.get::<InstanceView>(&["instances", &self.id], &()).await {
+        let view = match api.get::<InstanceView>(&["instances", &id], &()).await {
             // A system may complete or decide a task of a request that it may not read.
             Err(error) if Exit::of(&error) == Exit::NotFound && self.task.is_some() => None,
             Err(error) if Exit::of(&error) == Exit::NotFound && is_automatic => {
@@ -132,9 +139,11 @@ impl Act {
         let pinned = [("task", command.task_id), ("revision", command.form_revision)];
         let pinned: String =
             pinned.iter().filter_map(|(flag, number)| Some(format!("--{flag} {} ", (*number)?))).collect();
-        let sent = self.delivery.send(&api, &["instances", &self.id, "actions"], &command, &pinned).await;
+        let sent = self.delivery.send(&api, &["instances", &id, "actions"], &command, &pinned).await;
         let receipt = sent.map_err(|error| self.explain(error, view.as_ref().filter(|_| task.is_none())))?;
-        let what = format!("{}{}", self.action, task.map(|task| format!(" of task {task}")).unwrap_or_default());
+        let named = view.iter().flat_map(|view| &view.tasks).find(|it| Some(it.brief.id) == task);
+        let group = for_group(named.and_then(|task| task.brief.group.as_deref()));
+        let what = format!("{}{}", self.action, task.map(|task| format!(" of task {task}{group}")).unwrap_or_default());
         let told = if self.common.format.is_json() { String::new() } else { outcome(&api, &receipt, &what).await };
         self.common.format.show(&receipt, || told)
     }
@@ -145,17 +154,23 @@ impl Act {
         if view.offers(self.action) {
             return Ok(None);
         }
-        let fitting: Vec<_> = view.tasks.iter().filter(|task| task.offers(self.action)).collect();
+        let meant = || view.tasks.iter().filter(|task| self.group.is_none() || task.brief.group == self.group);
+        if let Some(group) = self.group.as_ref().filter(|_| meant().next().is_none()) {
+            let known: BTreeSet<_> = view.tasks.iter().filter_map(|task| task.brief.group.as_deref()).collect();
+            let help = suggestion(group, known.into_iter()).map(|help| format!("; {help}")).unwrap_or_default();
+            return Err(Exit::Usage.because(format!("no task that you can see is for the group `{group}`{help}")));
+        }
+        let fitting: Vec<_> = meant().filter(|task| task.offers(self.action)).collect();
         let is_mine =
             |task: &&TaskView| task.brief.assignee.iter().chain(&task.candidates).any(|person| person.id == me);
         let is_repeated = |decision: &DecisionView| {
             let is_mine = decision.by.as_ref().is_some_and(|by| by.id == me);
             is_mine && !decision.voided && decision.verdict.is(|verdict| action_behind(verdict) == self.action)
         };
-        let earlier = view.tasks.iter().find(|task| task.brief.decision.as_ref().is_some_and(is_repeated));
+        let earlier = meant().find(|task| task.brief.decision.as_ref().is_some_and(is_repeated));
         let why = match (&fitting[..], earlier) {
             // The engine says best why a task of one's own no longer takes the action.
-            ([], _) => return Ok(view.tasks.iter().rfind(is_mine).map(|task| task.brief.id)),
+            ([], _) => return Ok(meant().rfind(is_mine).map(|task| task.brief.id)),
             ([_, _, ..], _) => "several tasks fit".to_owned(),
             ([task], _)
                 if matches!(
@@ -170,9 +185,10 @@ impl Act {
             }
             ([task], _) => return Ok(Some(task.brief.id)),
         };
-        let choices =
-            fitting.iter().map(|task| format!("--task {} ({}: {})", task.brief.id, task.brief.step_name, who(task)));
-        Err(Exit::Usage.because(format!("{why}, so say which you mean: {}", joined(choices))))
+        let choices = fitting.iter().map(|task| format!("--task {} ({}: {})", task.brief.id, part(&task.brief), who(task)));
+        let has_groups = self.group.is_none() && fitting.iter().any(|task| task.brief.group.is_some());
+        let or_group = if has_groups { "; or name its group with --group KEY" } else { "" };
+        Err(Exit::Usage.because(format!("{why}, so say which you mean: {}{or_group}", some_of(choices))))
     }
 
     /// Shows what is about to be decided. Someone at a terminal may have read an earlier revision, so they are asked.
@@ -181,7 +197,7 @@ impl Act {
             return Ok(());
         };
         let Heading { title, initiator, form_revision, .. } = &view.heading;
-        let (number, step) = (task.brief.id, &task.brief.step_name);
+        let (number, step) = (task.brief.id, part(&task.brief));
         let heading =
             line(format!("{title}, from {}: task {number} ({step}), form revision {form_revision}", initiator.name));
         eprint!("{heading}{}", form_table(view));

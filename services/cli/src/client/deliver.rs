@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep};
 use super::{
     api::{Api, Unsent},
     failure::Exit,
-    output::{line, quoted},
+    output::{line, local, quoted},
     show::state_in_words,
 };
 
@@ -73,8 +73,12 @@ pub async fn outcome(api: &Api, receipt: &Receipt, what: &str) -> String {
     }
     // The command has taken effect, so nothing that goes wrong here may look like its failure.
     let view = api.get::<InstanceView>(&["instances", &receipt.instance_id], &()).await;
-    let now = view.map(|view| state_in_words(&view)).ok().or(receipt.instance_status.as_ref().map(ToString::to_string));
+    let (view, status) = (view.ok(), receipt.instance_status.as_ref().map(ToString::to_string));
+    let now = view.as_ref().map(state_in_words).or(status);
+    let heading = view.map(|view| view.heading);
+    let number = heading.as_ref().and_then(|it| it.number.as_ref()).map(|number| format!(" Its number is {number}."));
+    let expiry = heading.and_then(|it| it.expires_at).map(|at| format!(" It expires at {}.", local(at.0)));
     let accepted = if receipt.duplicate { "had been accepted already" } else { "accepted" };
     let now = now.map(|now| format!(" Request {} is {now}.", receipt.instance_id));
-    line(format!("{what} {accepted}.{}", now.unwrap_or_default()))
+    line(format!("{what} {accepted}.{}", [now, number, expiry].into_iter().flatten().collect::<String>()))
 }

@@ -21,7 +21,7 @@ use super::{
 #[command(after_help = "Examples:\n  huiqian events taxi-1 --as ivy\n  huiqian events --follow -o json")]
 #[command(mut_args = optional)]
 pub struct Events {
-    /// A request's ID. Without one, the events that subscribers get, of all tenants
+    /// A request's ID or short number. Without one, the events that subscribers get, of all tenants
     id: Option<String>,
     /// Go on printing what happens; for one request, until it ends
     #[arg(short, long)]
@@ -50,6 +50,7 @@ impl Events {
 
     async fn history(&self, id: &str) -> Result<()> {
         let (api, mut seen) = (Api::new(&self.common.target)?, 0);
+        let id = &api.id_of(id).await?;
         loop {
             // Asked first, or the end could come between the two questions and go unprinted.
             let goes_on = self.follow

@@ -1,6 +1,6 @@
 //! Why a command did not succeed, and the exit code that says so.
 
-use std::process::ExitCode;
+use std::{collections::BTreeMap, process::ExitCode};
 
 use huiqian_api::Problem;
 use huiqian_cases::Report;
@@ -43,17 +43,35 @@ impl Exit {
 
 /// Tells the user, whose terminal must not obey what the message quotes.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    match error.downcast_ref::<Report>() {
-        Some(report) => eprint!("{report}"),
-        None => eprintln!("error: {}", inert(&format!("{error:#}"))),
-    }
-    if let Some(problem) = error.downcast_ref::<Problem>() {
-        let is_another_field = |name: &&String| name.contains('.') && problem.field.as_ref() != Some(name);
-        for (field, flaw) in problem.arguments.iter().filter(|(name, _)| is_another_field(name)) {
-            eprintln!("  also {}", inert(&format!("`{field}`: {}", flaw.replace('_', " "))));
+    let faults = error.downcast_ref::<Problem>().map(|problem| (problem, faults(problem)));
+    match (error.downcast_ref::<Report>(), faults) {
+        (Some(report), _) => eprint!("{report}"),
+        (None, Some((problem, faults))) if !faults.is_empty() => {
+            eprintln!("error: {}:", inert(&problem.code.to_string()));
+            faults.iter().for_each(|fault| eprintln!("  {}", inert(fault)));
         }
+        (None, _) => eprintln!("error: {}", inert(&format!("{error:#}"))),
     }
     ExitCode::from(Exit::of(error) as u8)
+}
+
+/// A line for each fault of a form. The `detail` has their sentences in a row, and the arguments tell where each begins.
+fn faults(problem: &Problem) -> Vec<String> {
+    let mut starts = BTreeMap::new();
+    for (name, value) in problem.arguments.iter() {
+        let (beginning, field) = match (name.strip_prefix("message:"), name.split_once('.')) {
+            // A check's message is its author's, and need not name its field.
+            (Some(path), _) => (value.clone(), path.split_once('.').map(|(_, field)| format!("`{field}`: "))),
+            (None, Some((_, path))) => (format!("`{path}` "), None),
+            (None, None) => continue,
+        };
+        starts.extend(problem.detail.find(&beginning).map(|start| (start, field.unwrap_or_default())));
+    }
+    if !starts.is_empty() {
+        starts.entry(0).or_default();
+    }
+    let ends = starts.keys().copied().skip(1).chain([problem.detail.len()]);
+    starts.iter().zip(ends).map(|((start, field), end)| format!("{field}{}", problem.detail[*start..end].trim())).collect()
 }
 
 pub fn is_signed_out(error: &anyhow::Error) -> bool {

@@ -40,6 +40,7 @@ impl FormArgs {
             let value = match (kind, text.strip_prefix('@')) {
                 (FieldType::File, Some(path)) => json!(files::upload(api, path.as_ref()).await?),
                 (FieldType::Files, Some(path)) => json!([files::upload(api, path.as_ref()).await?]),
+                (FieldType::Request, _) if !text.is_empty() => api.id_of(text).await?.into(),
                 _ => value(kind, text).map_err(misfit)?,
             };
             match (form.get_or_insert_default().entry(name), value) {

@@ -46,7 +46,7 @@ pub async fn upload_all(api: &Api, paths: impl IntoIterator<Item = impl AsRef<Pa
     after_help = "Examples:\n  huiqian download taxi-1 --as ann\n  huiqian download taxi-1 receipt.jpg --to receipts"
 )]
 pub struct Download {
-    /// The request's ID
+    /// The request's ID or short number
     id: String,
     /// Only the files of these names
     names: Vec<String>,
@@ -60,7 +60,8 @@ pub struct Download {
 impl Download {
     pub async fn run(&self) -> Result<()> {
         let api = Api::new(&self.common.target)?;
-        let mut files = self.all_files(&api).await?;
+        let id = api.id_of(&self.id).await?;
+        let mut files = Self::all_files(&api, &id).await?;
         if let Some(name) = self.names.iter().find(|name| !files.iter().any(|(file, _)| file.name == **name)) {
             return Err(Exit::NotFound.because(format!("the request has no file `{name}` that you may read")));
         }
@@ -71,7 +72,7 @@ impl Download {
         fs::create_dir_all(&self.to).with_context(|| format!("cannot make {}", self.to.display()))?;
         let (mut saved, mut failed) = (Vec::new(), Vec::new());
         for (file, entry) in files {
-            let path = ["instances", &self.id, "files", &file.sha256];
+            let path = ["instances", &id, "files", &file.sha256];
             let bytes = api.fetch(|| api.request(Method::GET, &path).query(&DownloadQuery { entry })).await;
             match bytes.and_then(|bytes| self.save(&file, &bytes)) {
                 Ok(path) => saved.push(path.display().to_string()),
@@ -87,14 +88,14 @@ impl Download {
     }
 
     /// Each with the entry of its comment, if it came with one.
-    async fn all_files(&self, api: &Api) -> Result<Vec<(Attachment, Option<i32>)>> {
-        let view: InstanceView = api.get(&["instances", &self.id], &()).await?;
+    async fn all_files(api: &Api, id: &str) -> Result<Vec<(Attachment, Option<i32>)>> {
+        let view: InstanceView = api.get(&["instances", id], &()).await?;
         let values = Value::from_iter([view.form, view.variables]);
         let mut files: Vec<_> = Attachment::all_in(&values).into_iter().map(|file| (file, None)).collect();
         let mut cursor = Some("0".to_owned());
         while cursor.is_some() {
             let page: Page<HistoryRecord> =
-                api.get(&["instances", &self.id, "history"], &Paging { cursor, limit: Limit::MAX }).await?;
+                api.get(&["instances", id, "history"], &Paging { cursor, limit: Limit::MAX }).await?;
             for HistoryRecord { entry, attachments, .. } in page.items {
                 files.extend(attachments.into_iter().map(|file| (file.into(), Some(entry))));
             }

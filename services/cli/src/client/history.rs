@@ -1,13 +1,13 @@
 //! A request's audit trail, a line for each record.
 
 use anyhow::Result;
-use huiqian_api::{GrantView, HistoryRecord, Limit, Page, Paging, Person};
-use huiqian_domain::{command::Action, event::RiskLevel};
+use huiqian_api::{GrantView, Heading, HistoryRecord, Limit, Moment, Page, Paging, Person};
+use huiqian_domain::{command::Action, event::RiskLevel, status::InstanceStatus};
 
 use super::{
     api::Api,
     output::{Format, local, plain},
-    show::some_of,
+    show::{for_group, some_of},
 };
 
 /// Prints the records of the entries after `seen`, up to `last` if one is given, and returns the last entry printed.
@@ -25,6 +25,17 @@ pub async fn print_after(api: &Api, id: &str, mut seen: i32, last: Option<i32>, 
     Ok(seen)
 }
 
+/// When it expired, if that is how a request ended. Only comments can follow, so its latest entries will tell.
+pub async fn expiry(api: &Api, heading: &Heading) -> Result<Option<Moment>> {
+    if heading.status != InstanceStatus::Rejected {
+        return Ok(None);
+    }
+    let limit = Limit::default();
+    let cursor = Some((heading.version - i32::from(limit.get())).max(0).to_string());
+    let page: Page<HistoryRecord> = api.get(&["instances", &heading.id, "history"], &Paging { cursor, limit }).await?;
+    Ok(page.items.iter().find(|record| record.action == Action::Expire).map(|record| record.at))
+}
+
 fn describe(record: &HistoryRecord) -> String {
     let effects = &record.effects;
     let people = |what, people: &[Person]| {
@@ -32,11 +43,10 @@ fn describe(record: &HistoryRecord) -> String {
     };
     let actor = record.actor.as_ref().map(|actor| actor.id.as_str());
     let target = record.target_user_id.as_deref().filter(|target| Some(*target) != actor);
+    let whose = target.map(|target| format!(" of {target}")).unwrap_or_default();
     let facts = [
         Some(source(record)),
-        record
-            .task_id
-            .map(|task| format!("task {task}{}", target.map(|target| format!(" of {target}")).unwrap_or_default())),
+        record.task_id.map(|task| format!("task {task}{whose}{}", for_group(record.group.as_deref()))),
         effects.moved_to.as_ref().map(|step| format!("to {step}")),
         people("asked", &effects.asked),
         people("joined the pool:", &effects.joined_pool),

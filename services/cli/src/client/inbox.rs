@@ -20,7 +20,7 @@ pub struct Inbox {
     /// Only requests of this flow
     #[arg(long, value_name = "KEY")]
     flow: Option<String>,
-    /// Only requests with this in their title or business key, or with this ID
+    /// Only requests with this in their title or business key, or with this ID or short number
     #[arg(long, value_name = "TEXT")]
     search: Option<String>,
     /// The most lines to list
@@ -47,7 +47,7 @@ impl Inbox {
             inbox.items.extend(page.items);
             inbox.next = page.next;
         }
-        let titles = ["ID", "TITLE", "FROM", "FORM", "TASK", "DUE", "STATUS", "WAITING ON", "STARTED"];
+        let titles = ["NUMBER", "ID", "TITLE", "FROM", "FORM", "TASK", "GROUP", "DUE", "EXPIRES", "STATUS", "WAITING ON", "STARTED"];
         self.common.format.show(&inbox, || Table::new(titles, inbox.items.iter().map(|item| self.row(item))))?;
         if !self.common.format.is_json() {
             let InboxCounts { todo, done, started, copied } = inbox.counts;
@@ -69,7 +69,7 @@ impl Inbox {
     }
 
     /// Each box leaves empty the columns that say nothing new in it.
-    fn row(&self, Summary { heading, highlights, waiting_on, task, .. }: &Summary) -> [String; 9] {
+    fn row(&self, Summary { heading, highlights, waiting_on, task, .. }: &Summary) -> [String; 12] {
         let is_todo = matches!(self.which, Which::Todo);
         let unless = |omitted: bool, text: String| if omitted { String::new() } else { text };
         let form = highlights.iter().map(|field| format!("{} {}", field.label, plain(&field.value)));
@@ -79,12 +79,15 @@ impl Inbox {
             format!("{} {} ({state})", task.id, clipped(&task.step_name, 20))
         });
         [
+            heading.number.clone().unwrap_or_default(),
             heading.id.clone(),
             clipped(&heading.title, 32),
             unless(matches!(self.which, Which::Started), clipped(&heading.initiator.name, 20)),
             clipped(&joined(form), 36),
             doing.unwrap_or_default(),
+            task.as_ref().and_then(|task| task.group.clone()).unwrap_or_default(),
             unless(!is_todo, task.as_ref().map(deadline).unwrap_or_default()),
+            heading.expires_at.map(|at| local(at.0)).unwrap_or_default(),
             unless(is_todo, heading.status.to_string()),
             unless(is_todo, clipped(&joined(waiting_on.iter().map(|person| &person.id)), 20)),
             unless(task.is_some(), local(heading.started_at.0)),

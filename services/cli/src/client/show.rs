@@ -1,10 +1,11 @@
 //! `huiqian show`.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use anyhow::Result;
-use huiqian_api::{Heading, InstanceView, Open, StepStatus, StepView, TaskBrief, TaskView, WhyKind};
-use huiqian_domain::{command::Action, status::InstanceStatus};
+use huiqian_api::{FieldView, Heading, InstanceView, Moment, Open, TaskBrief, TaskView, WhyKind};
+use huiqian_domain::{command::Action, form::FieldType, status::InstanceStatus};
+use serde_json::Value;
 
 use super::{
     Common,
@@ -12,6 +13,7 @@ use super::{
     api::Api,
     history,
     output::{Table, joined, line, local, plain, quoted},
+    steps,
 };
 
 pub const FOLLOW_EVERY: Duration = Duration::from_millis(500);
@@ -21,7 +23,7 @@ const NAMES_SHOWN: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  huiqian show taxi-1 --as ivy\n  huiqian show taxi-1 --follow -o json")]
 pub struct Show {
-    /// The request's ID
+    /// The request's ID or short number
     id: String,
     /// Then print each change, until the request ends
     #[arg(short, long)]
@@ -33,12 +35,14 @@ pub struct Show {
 impl Show {
     pub async fn run(&self) -> Result<()> {
         let (api, format) = (Api::new(&self.common.target)?, self.common.format);
-        let read = async || api.get::<InstanceView>(&["instances", &self.id], &()).await;
+        let id = api.id_of(&self.id).await?;
+        let read = async || api.get::<InstanceView>(&["instances", &id], &()).await;
         let mut view = read().await?;
         if self.follow && format.is_json() {
             format.stream(&view, String::new)?;
         } else {
-            format.show(&view, || describe(&view))?;
+            let expired_at = if format.is_json() { None } else { history::expiry(&api, &view.heading).await? };
+            format.show(&view, || describe(&view, expired_at))?;
         }
         if let Some(hint) = self.hint(&view).filter(|_| !format.is_json()) {
             eprint!("\n{hint}");
@@ -51,7 +55,7 @@ impl Show {
                 continue;
             }
             if !format.is_json() {
-                history::print_after(&api, &self.id, seen, Some(view.heading.version), format).await?;
+                history::print_after(&api, &id, seen, Some(view.heading.version), format).await?;
             }
             format.stream(&view, || format!("It is {}.", state_in_words(&view)))?;
             seen = view.heading.version;
@@ -63,33 +67,38 @@ impl Show {
     fn hint(&self, view: &InstanceView) -> Option<String> {
         let usual = [Action::Approve, Action::Claim, Action::Complete, Action::Resubmit];
         let usual_for = |task: &TaskView| usual.into_iter().find(|action| task.offers(*action));
-        let (task, action) = view.tasks.iter().find_map(|task| Some((task, usual_for(task)?)))?;
+        let mut own = view.tasks.iter().filter_map(|task| Some((task, usual_for(task)?)));
+        let (task, action) = own.next()?;
         let (number, revision, you) = (task.brief.id, view.heading.form_revision, self.common.target.as_flag());
-        let command =
-            format!("  huiqian act {} {} --task {number} --revision {revision}{you}", quoted(&self.id), word(action));
-        Some(
-            line(format!(
-                "With task {number} you may: {}.",
-                joined(task.actions.iter().filter_map(Open::known).map(word))
-            )) + &line(command),
-        )
+        let id = quoted(&view.heading.id);
+        let command = format!("  huiqian act {id} {} --task {number} --revision {revision}{you}", word(action));
+        let actions = joined(task.actions.iter().filter_map(Open::known).map(word));
+        let mut hint = line(format!("With task {number}{} you may: {actions}.", for_group(task.brief.group.as_deref())));
+        hint += &line(if task.needs_reason.contains(&action.into()) { command + " -m REASON" } else { command });
+        let others: Vec<_> = own.map(|(task, _)| format!("{} ({})", task.brief.id, part(&task.brief))).collect();
+        if !others.is_empty() {
+            hint += &line(format!("Your other tasks: {}.", some_of(others.iter())));
+        }
+        Some(hint)
     }
 }
 
-fn describe(view: &InstanceView) -> String {
+fn describe(view: &InstanceView, expired_at: Option<Moment>) -> String {
     let Heading { id, flow, flow_version, title, business_key, status, initiator, started_at, form_revision, .. } =
         &view.heading;
     let facts = [
         ("ID", Some(id.clone())),
+        ("Number", view.heading.number.clone()),
         ("Flow", Some(format!("{flow}, version {flow_version}"))),
         ("Business key", business_key.clone()),
         ("From", Some(format!("{}, {}", initiator.name, local(started_at.0)))),
+        ("Expires", view.heading.expires_at.map(|at| local(at.0))),
+        ("Expired", expired_at.map(|at| local(at.0))),
     ];
     let facts = Table::untitled(facts.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])));
     let variables = Table::untitled(view.variables.iter().map(|(name, value)| [format!("  {name}"), plain(value)]));
-    let steps = view.steps.iter().filter(|step| step.status != StepStatus::NotTaken).map(|step| step_row(view, step));
     let tasks = Table::new(
-        ["TASK", "STEP", "WHO", "STATUS", "WHEN", "WHY"],
+        ["TASK", "STEP", "GROUP", "WHO", "STATUS", "WHEN", "WHY"],
         view.tasks.iter().map(|task| task_row(view, task)),
     );
     let titled = |title: String, table: String| if table.is_empty() { table } else { line(title) + &table };
@@ -97,7 +106,7 @@ fn describe(view: &InstanceView) -> String {
         line(format!("{title}: {status}")) + &facts.to_string(),
         titled(format!("Form, revision {form_revision}"), form_table(view).to_string()),
         titled("Variables".into(), variables.to_string()),
-        Table::new(["STEP", "STATUS", "DETAILS"], steps).to_string(),
+        steps::table(view).to_string(),
         tasks.to_string(),
         hindrances(view),
     ];
@@ -118,23 +127,25 @@ fn hindrances(view: &InstanceView) -> String {
 
 /// Whole values, never clipped: people approve what they read here.
 pub fn form_table(view: &InstanceView) -> Table {
-    let declared = view.fields.iter().filter_map(|field| Some((&field.label, view.form.get(&field.name)?)));
+    let declared = view.fields.iter().filter_map(|it| Some((&it.label, in_words(view, it, view.form.get(&it.name)?))));
     let extra = view.form.iter().filter(|(name, _)| view.fields.iter().all(|field| field.name != **name));
-    Table::untitled(declared.chain(extra).map(|(label, value)| [format!("  {label}"), plain(value)]))
+    let values = declared.chain(extra.map(|(name, value)| (name, plain(value))));
+    Table::untitled(values.map(|(label, value)| [format!("  {label}"), value]))
 }
 
-fn step_row(view: &InstanceView, step: &StepView) -> [String; 3] {
-    let block_of = |step: &&StepView| view.steps.iter().find(|other| Some(&other.id) == step.block.as_ref());
-    let depth = std::iter::successors(Some(step), block_of).count() - 1;
-    let votes =
-        step.votes.as_ref().map(|votes| format!("{} yes of {} needed, {} no", votes.yes, votes.needed, votes.no));
-    let taken = step.branches.iter().filter(|branch| branch.taken).map(|branch| format!("took {}", branch.id));
-    let details = step.problem.clone().into_iter().chain(votes).chain(taken);
-    ["  ".repeat(depth) + &step.name, step.status.to_string(), joined(details)]
+/// The value as it would be typed, and then what it stands for.
+fn in_words(view: &InstanceView, field: &FieldView, value: &Value) -> String {
+    let named = value.as_str().filter(|_| field.kind == FieldType::Request).and_then(|id| view.named_request(id));
+    match (named, field.label_of(value), &field.unit) {
+        (Some(named), ..) => format!("{} ({}: {})", named.number.as_ref().unwrap_or(&named.id), named.title, named.status),
+        (None, Some(label), _) => format!("{} ({label})", plain(value)),
+        (None, None, Some(unit)) => format!("{} {unit}", plain(value)),
+        (None, None, None) => plain(value),
+    }
 }
 
-fn task_row(view: &InstanceView, task: &TaskView) -> [String; 6] {
-    let TaskBrief { id, step_name, status, decision, .. } = &task.brief;
+fn task_row(view: &InstanceView, task: &TaskView) -> [String; 7] {
+    let TaskBrief { id, step_name, group, status, decision, .. } = &task.brief;
     let (state, when) = match decision {
         Some(decision) if decision.voided => (format!("{} (undone)", decision.verdict), local(decision.at.0)),
         Some(decision) => (decision.verdict.to_string(), local(decision.at.0)),
@@ -154,7 +165,7 @@ fn task_row(view: &InstanceView, task: &TaskView) -> [String; 6] {
         Some(why) => why.text.clone(),
         None => joined(stand_ins.map(|it| format!("{} {}", it.person.name, it.why.text))),
     };
-    [id.to_string(), step_name.clone(), who(task), state, when, why]
+    [id.to_string(), step_name.clone(), group.clone().unwrap_or_default(), who(task), state, when, why]
 }
 
 pub fn who(task: &TaskView) -> String {
@@ -164,7 +175,16 @@ pub fn who(task: &TaskView) -> String {
     }
 }
 
-pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+/// A task's step, and its group if it has one.
+pub fn part(task: &TaskBrief) -> String {
+    format!("{}{}", task.step_name, for_group(task.group.as_deref()))
+}
+
+pub fn for_group(key: Option<&str>) -> String {
+    key.map(|key| format!(" for {key}")).unwrap_or_default()
+}
+
+pub fn some_of(names: impl ExactSizeIterator<Item: ToString>) -> String {
     let rest = names.len().saturating_sub(NAMES_SHOWN);
     joined(names.take(NAMES_SHOWN)) + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
 }
@@ -175,8 +195,7 @@ pub fn deadline(task: &TaskBrief) -> String {
 
 /// Completes "The request is".
 pub fn state_in_words(view: &InstanceView) -> String {
-    match &view.waiting_on[..] {
-        [] => view.heading.status.to_string(),
-        waiting => format!("waiting on {}", some_of(waiting.iter().map(|waiting| &waiting.person.id))),
-    }
+    let mut seen = HashSet::new();
+    let people: Vec<_> = view.waiting_on.iter().map(|it| &it.person.id).filter(|id| seen.insert(*id)).collect();
+    if people.is_empty() { view.heading.status.to_string() } else { format!("waiting on {}", some_of(people.iter())) }
 }

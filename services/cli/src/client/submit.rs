@@ -26,7 +26,7 @@ pub struct Submit {
     flow: String,
     #[command(flatten)]
     form: FormArgs,
-    /// What lists and notifications call it [default: the flow's name]
+    /// What lists and notifications call it [default: the flow's title, or its name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     /// Its ID [default: a new one]
