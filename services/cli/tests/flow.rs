@@ -70,6 +70,26 @@ fn show_prints_each_format() {
 }
 
 #[test]
+fn show_tells_a_policy_in_each_format() {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let told: [(_, &[_]); 7] = [
+        ("flows/access", &["expires", "title", "Read only", "Such as INC", "pattern", "default", "unit", "forbids"]),
+        ("flows/access", &["apart from", "handed only to", "needs a comment", "min", "max", "5m"]),
+        ("flows/invoice", &["request", "purchase", "lowered"]),
+        ("flows/leave", &["computed", "'sick'", "visible", "cannot end before it begins"]),
+        ("recipes/board", &["weight", "veto"]),
+        ("recipes/holiday", &["approver", "Asia/Shanghai"]),
+        ("recipes/order", &["for each lines.centre", "table centres", "tables.limits"]),
+    ];
+    for (file, words) in told {
+        for format in ["text", "mermaid", "json"] {
+            let printed = flow_in(&examples, &format!("show -o {format} {file}.yaml")).out;
+            assert_eq!(words.iter().find(|word| !printed.contains(**word)), None, "{printed}");
+        }
+    }
+}
+
+#[test]
 fn test_counts_cases_and_fails_if_one_does() {
     let printed = flow("test cases.yaml", FLOW);
     let expected = "ok      right\nFAILED  wrong\ncases.yaml: line 5, SUBMIT by ivy\n  open\n    \

@@ -8,5 +8,6 @@ mod desk;
 mod directory;
 mod files;
 mod newer;
+mod policy;
 mod reaching;
 mod tables;

@@ -4,6 +4,7 @@ mod browser;
 mod everywhere;
 mod keycloak;
 mod outages;
+mod policy;
 mod provider;
 
 use huiqian_devstack::{Daemon, Log, free_port};
