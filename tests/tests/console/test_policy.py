@@ -76,8 +76,8 @@ def test_a_form_shows_hides_and_works_out_its_fields_as_they_are_typed(at, look)
     box(ivy, "form.kind").select_option(label="Own car")
     expect(field(ivy, "plate")).to_contain_text("In capitals.")
     enter(ivy, {"plate": "B 123"} | DATES | {"lines[0].quantity": "3", "lines[0].price": "4,000.50"})
-    expect(result(ivy, "lines[0].sum")).to_have_text("12,001.5")
-    expect(result(ivy, "total")).to_have_text("12,001.5 EUR")
+    expect(result(ivy, "lines[0].sum")).to_have_text("12,001.50")
+    expect(result(ivy, "total")).to_have_text("12,001.50 EUR")
     expect(field(ivy, "lines[0].why")).to_be_visible()
     expect(field(ivy, "reason").locator(".required")).to_be_visible()
     expect(result(ivy, "back")).to_contain_text(re.compile(text("if-left-empty") + ".*2099"))
@@ -91,7 +91,7 @@ def test_a_form_shows_hides_and_works_out_its_fields_as_they_are_typed(at, look)
     enter(ivy, {"reason": "The fair"})
     saved(ivy)
     ivy.reload()
-    expect(result(ivy, "total")).to_have_text("12,001.5 EUR")
+    expect(result(ivy, "total")).to_have_text("12,001.50 EUR")
     expect(field(ivy, "plate")).to_be_hidden()
     expect(box(ivy, "form.plate")).to_have_value("B 123")
 
@@ -99,7 +99,7 @@ def test_a_form_shows_hides_and_works_out_its_fields_as_they_are_typed(at, look)
     expect(ivy.locator("h1")).to_contain_text("Travel by train")
     expect(ivy.locator(".values dd").first).to_have_text("Train")
     expect(ivy.locator(".values")).not_to_contain_text("Plate")
-    expect(ivy.locator(".values tbody td")).to_have_text(["3", "4,000.50 EUR", "—", "12,001.5"])
+    expect(ivy.locator(".values tbody td")).to_have_text(["3", "4,000.50 EUR", "—", "12,001.50"])
 
 
 def test_faults_are_marked_as_they_are_typed_and_empty_fields_only_once_sent(at, look):
@@ -309,7 +309,7 @@ def test_an_owner_of_two_groups_tells_them_apart_edits_their_rows_and_decides_ea
     decide(ann, task_for(ann, "CC001"), "Approve")
 
     ivy = at("ivy", "/instances/shared")
-    expect(ivy.locator(".values tbody td:nth-child(3)")).to_have_text(["102 USD", "101 USD", "50 USD", "5 USD"])
+    expect(ivy.locator(".values dd > .scroll td:nth-child(3)")).to_have_text(["102 USD", "101 USD", "50 USD", "5 USD"])
     expect(ivy.locator(".waiting li")).to_have_text([re.compile(centre("CC002"))])
 
 
@@ -318,6 +318,7 @@ def test_two_hundred_groups_are_folded_and_counted(at, look):
     expect(ann.locator(".actions h2 .count")).to_have_text("25")
     expect(task_for(ann, "CC193")).to_be_hidden()
     look(ann, "many-tasks")
+    enter(ann, {"lines[24].amount": "1"})
     ann.locator(".actions .fold > summary").click()
     decide(ann, task_for(ann, "CC193"), "Approve")
 
@@ -328,6 +329,7 @@ def test_two_hundred_groups_are_folded_and_counted(at, look):
     expect(ivy.locator(".fold > summary")).to_have_text(text("and-more", count=189))
     ivy.locator(".groups > summary").last.click()
     expect(ivy.locator(".group:visible")).to_contain_text(centre("CC193"))
+    expect(ivy.locator(".timeline .edit tbody tr")).to_have_text([re.compile("293 USD"), re.compile(r"CC193\s*1 USD")])
     look(ivy, "many-groups")
 
 

@@ -10,6 +10,9 @@ use serde_json::{Map, Value, json};
 use super::{Entered, Inputs, findings::Spot, show};
 use crate::{Shown, params::Params};
 
+/// A small form can name thousands of blank rows, each of which has a state for every column.
+const MOST_STATES: usize = 20_000;
+
 impl Inputs<'_> {
     /// The state of each of `fields` and their cells, by the name of its input, and other `parts` of the page by their IDs.
     pub fn answer(&self, fields: &[FieldView], form: &Params, parts: Vec<(&str, Markup)>) -> Shown {
@@ -33,6 +36,9 @@ impl Inputs<'_> {
         // The page numbers its rows as they were added, and the engine counts only those that have something in them.
         let mut filled = 0..;
         for (row_name, cells) in Entered::rows_sent(field, &name, form).filter(|_| show::has_rows(field)) {
+            if states.len() >= MOST_STATES {
+                break;
+            }
             let row = if cells.iter().all(Entered::is_blank) { None } else { filled.next() };
             for (column, cell) in field.columns.iter().zip(&cells) {
                 let cell_name = format!("{row_name}.{}", column.name);

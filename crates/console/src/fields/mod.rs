@@ -16,7 +16,7 @@ pub use findings::Findings;
 use huiqian_api::{FieldView, Problem, Verbatim};
 use huiqian_app::fault;
 pub use input::{Groups, Inputs};
-pub use show::{change, grouped, named_request, plain, value, words};
+pub use show::{change, differing, grouped, named_request, plain, value, words};
 
 use super::{params::Params, session::Visitor};
 

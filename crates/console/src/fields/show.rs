@@ -1,5 +1,7 @@
 //! A field's value, for reading.
 
+use std::collections::HashMap;
+
 use huiqian_api::{FieldView, NamedRequest};
 use huiqian_domain::form::FieldType;
 use maud::{Markup, html};
@@ -13,6 +15,9 @@ use crate::{
     text::t,
     widgets::{person, status_tag},
 };
+
+/// An edit to a table of no more rows is shown with them all.
+const SHORT_TABLE: usize = 10;
 
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
@@ -97,8 +102,27 @@ pub fn change(
     to: Option<&Value>,
 ) -> Markup {
     html! { .effect.edit {
-        (label) (t!(files.v, "colon")) del { (value(files, field, from)) } " → " ins { (value(files, field, to)) }
+        (label) (t!(files.v, "colon")) del { (differing(files, field, from, to)) } " → " ins { (differing(files, field, to, from)) }
     } }
+}
+
+/// One side of an edit. Of a long table it has only the rows that the `other` side lacks, or nobody would find them.
+pub fn differing(files: Files<'_>, field: Option<&FieldView>, side: Option<&Value>, other: Option<&Value>) -> Markup {
+    let is_table = field.is_some_and(|field| field.kind == FieldType::Table);
+    let both = side.and_then(Value::as_array).zip(other.and_then(Value::as_array));
+    let Some((rows, others)) = both.filter(|(rows, others)| is_table && rows.len().max(others.len()) > SHORT_TABLE) else {
+        return value(files, field, side);
+    };
+    let mut unmatched = HashMap::<_, usize>::new();
+    for row in others {
+        *unmatched.entry(row).or_default() += 1;
+    }
+    let is_in_both = |row: &&Value| unmatched.get_mut(row).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+    let (same, different): (Vec<_>, Vec<_>) = rows.iter().partition(is_in_both);
+    html! {
+        (value(files, field, Some(&different.into_iter().cloned().collect())))
+        @if !same.is_empty() { small { (t!(files.v, "rows-unchanged", count = same.len())) } }
+    }
 }
 
 fn is_number(field: &FieldView) -> bool {

@@ -142,9 +142,14 @@ impl Buttons<'_> {
         let Self { v, view, flow, .. } = *self;
         let mine: Vec<_> = view.tasks.iter().filter(|task| is_mine(v, task)).collect();
         let in_view = |it: Choice| it.is_main() || matches!(it.action, Action::Reject | Action::Return);
+        let spans_steps = mine.iter().any(|task| task.brief.step != mine[0].brief.step);
         let own = |(index, task): (usize, &&TaskView)| {
             let choices = choices(flow, task).into_iter().chain(overall(view, flow).filter(|_| index == 0));
-            let name = (mine.len() > 1 || task.brief.group.is_some()).then(|| v.task_name(flow, &task.brief));
+            let name = match task.brief.group.as_deref() {
+                _ if spans_steps => Some(v.task_name(flow, &task.brief)),
+                Some(key) => v.group_name(flow, &task.brief.step, key),
+                None => (mine.len() > 1).then(|| v.task_name(flow, &task.brief)),
+            };
             html! { .buttons role=[name.as_ref().map(|_| "group")] aria-label=[&name] {
                 @if let Some(name) = &name { strong { bdi { (name) } } }
                 (self.group(choices.collect(), in_view))

@@ -47,7 +47,7 @@ pub fn details(editing: &Editing<'_>, unseen: &[(Option<i32>, &FieldEdit)]) -> M
         html! { @if let Some((entry, edit)) = first_unseen(name) {
             .changed {
                 (tag(Tone::Warning, v.t("changed"))) " " (v.t("was")) " "
-                del { (fields::value(Files { entry: *entry, ..files }, field, Some(&edit.from))) }
+                del { (fields::differing(Files { entry: *entry, ..files }, field, Some(&edit.from), view.form.get(name))) }
             }
         } }
     };

@@ -72,7 +72,7 @@ fn all() -> Vec<Command> {
             json!({"department": "engineering", "supplier": "示例科技", "quote": file("quote.pdf"), "items": [
                 {"what": "笔记本电脑", "kind": "hardware", "quantity": 3, "price": "8999.00"},
                 {"what": "开发工具许可", "kind": "software", "quantity": 3, "price": "1200.00"}]}),
-            &[("mei", Approve, 2, "下月入职，请尽快。")],
+            &[("mei", Approve, 1, "下月入职，请尽快。")],
         ),
         request(
             "seal",

@@ -170,6 +170,7 @@ submit-again = Submit again
 details = Details
 changed = Changed
 was = was
+rows-unchanged = Rows that are the same: { $count }
 not-saved = Not saved
 others-see = Others see
 other-groups = { $table }, in other groups

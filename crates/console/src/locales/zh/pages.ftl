@@ -170,6 +170,7 @@ submit-again = 再次发起
 details = 申请详情
 changed = 已修改
 was = 原为
+rows-unchanged = 另有 { $count } 行未变
 not-saved = 未保存
 others-see = 他人看到的是
 other-groups = { $table }（其他分组）
