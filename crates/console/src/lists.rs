@@ -25,7 +25,11 @@ pub fn flow_of<'a>(v: &'a Visitor, it: &Summary) -> Option<&'a Flow> {
 
 /// Its title, and the group that its task is for, since one request may have a line for each.
 pub fn name(v: &Visitor, it: &Summary) -> String {
-    let group = it.task.as_ref().zip(flow_of(v, it)).and_then(|(task, flow)| v.group_name(flow, &task.step, task.group.as_deref()?));
+    let group = it
+        .task
+        .as_ref()
+        .zip(flow_of(v, it))
+        .and_then(|(task, flow)| v.group_name(flow, &task.step, task.group.as_deref()?));
     group.map_or_else(|| it.heading.title.clone(), |group| format!("{} · {group}", it.heading.title))
 }
 

@@ -62,7 +62,8 @@ async fn publish_table(deployment: &Deployment, name: &str, csv: &str) -> anyhow
 
 /// Each has its ID for a title. In the orders, Ann owns CC001, CC009 and every eighth centre from there, and Wei CC002.
 fn requests() -> Vec<Command> {
-    let command = |id: &str, action, by: &str| Command::new(format!("{action}-{by}").into(), id.into(), action, by.into());
+    let command =
+        |id: &str, action, by: &str| Command::new(format!("{action}-{by}").into(), id.into(), action, by.into());
     let submit = |flow: &str, id: &str, by, form: Value| Command {
         flow: Some(flow.into()),
         title: Some(id.into()),

@@ -170,7 +170,8 @@ impl<'a> Reading<'a> {
         let (declared, chosen) = (&self.flow.form.fields, &self.flow.summary);
         let highlight = |name: &String| {
             // Another request's ID tells a reader nothing.
-            let field = declared.get(name).filter(|it| it.kind != FieldType::Request && !self.secrets.has_field(name))?;
+            let field =
+                declared.get(name).filter(|it| it.kind != FieldType::Request && !self.secrets.has_field(name))?;
             let value = match self.instance.form.get(name)? {
                 Value::String(text) if text.len() > HIGHLIGHT_BYTES => chosen
                     .contains(name)

@@ -16,14 +16,17 @@ use super::Reading;
 
 impl Reading<'_> {
     pub fn try_edit(&self, command: &Command, facts: &Facts<'_>) -> Result<Filled, Problem> {
-        let edits: Object = command.form.as_deref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let edits: Object =
+            command.form.as_deref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let tried = engine::try_edit(self.instance, command, facts).map_err(Problem::from);
         // That does not depend on any value, and the editor should hear of it before they have typed much.
         if tried.as_ref().is_err_and(|problem| problem.argument("cause") == Some("withheld")) {
             return tried;
         }
         if self.would_tell_a_condition(&edits) {
-            return Err(Problem::forbidden("This edit depends on something that is hidden from you, so it has no trial."));
+            return Err(Problem::forbidden(
+                "This edit depends on something that is hidden from you, so it has no trial.",
+            ));
         }
         let may_know = |path: &String| self.may_know_of(path, &edits);
         match tried {

@@ -163,7 +163,8 @@ impl Entered {
             FieldType::Table => {
                 let cell = |(column, cell): (&FieldView, &Self)| (column.name.clone(), cell.value(v, column));
                 let is_typed = |(column, _): &(&FieldView, &Self)| column.computed.is_none();
-                let row = |cells: &Vec<Self>| field.columns.iter().zip(cells).filter(is_typed).map(cell).collect::<Value>();
+                let row =
+                    |cells: &Vec<Self>| field.columns.iter().zip(cells).filter(is_typed).map(cell).collect::<Value>();
                 self.rows.iter().map(row).collect()
             }
         }
@@ -214,7 +215,8 @@ mod tests {
 
     #[test]
     fn a_computed_cell_is_never_read_from_a_page() {
-        let table = field("{type: table, columns: {b: {type: integer}, c: {type: integer, computed: '(row.b ?? 0) * 2'}}}");
+        let table =
+            field("{type: table, columns: {b: {type: integer}, c: {type: integer, computed: '(row.b ?? 0) * 2'}}}");
         assert_eq!(sent(&table, "a=0&a[0].b=1&a[0].c=9&a=1&a[1].c=9"), sent(&table, "a=0&a[0].b=1"));
     }
 

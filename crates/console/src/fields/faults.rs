@@ -48,7 +48,8 @@ impl Spot<'_> {
     /// Its own, and those of its items or parts. A table's cells have theirs.
     pub fn faults(&self, field: &FieldView) -> impl Iterator<Item = &Fault> {
         let is_own = |rest: &str| rest.is_empty() || (!show::has_rows(field) && rest.starts_with(['.', '[']));
-        let is_here = move |fault: &&Fault| self.path.as_ref().and_then(|it| fault.path.strip_prefix(it)).is_some_and(is_own);
+        let is_here =
+            move |fault: &&Fault| self.path.as_ref().and_then(|it| fault.path.strip_prefix(it)).is_some_and(is_own);
         self.findings.faults.iter().filter(is_here)
     }
 }

@@ -109,7 +109,12 @@ impl<'a> Spot<'a> {
         }
         // No condition is tried on a blank row, and there must be somewhere to begin typing.
         let has_a_start = table.columns.iter().any(|it| it.show_when.is_none() && it.computed.is_none());
-        Self { findings: self.findings, path: None, value: None, is_shown: Some(column.show_when.is_none() || !has_a_start) }
+        Self {
+            findings: self.findings,
+            path: None,
+            value: None,
+            is_shown: Some(column.show_when.is_none() || !has_a_start),
+        }
     }
 
     pub fn is_required(&self, field: &FieldView) -> bool {

@@ -50,7 +50,14 @@ impl Inputs<'_> {
         }
     }
 
-    fn any(&self, field: &FieldView, name: &str, entered: &Entered, spot: &Spot<'_>, groups: Option<&Groups<'_>>) -> Markup {
+    fn any(
+        &self,
+        field: &FieldView,
+        name: &str,
+        entered: &Entered,
+        spot: &Spot<'_>,
+        groups: Option<&Groups<'_>>,
+    ) -> Markup {
         let control = if field.computed.is_some() {
             html! { output id=(name) data-result { (self.result(field, entered, spot)) } }
         } else if field.kind == FieldType::Table {
@@ -92,11 +99,19 @@ impl Inputs<'_> {
                 @if is_unknown { span.quiet { (v.t("not-worked-out")) } } @else { (show::value(self.files, Some(field), spot.value)) }
             };
         }
-        let default = spot.value.or(field.default.as_ref()).filter(|_| entered.is_blank() && field.kind != FieldType::Table);
+        let default =
+            spot.value.or(field.default.as_ref()).filter(|_| entered.is_blank() && field.kind != FieldType::Table);
         html! { @if let Some(default) = default { (v.t("if-left-empty")) " " (show::value(self.files, Some(field), Some(default))) } }
     }
 
-    fn table(&self, field: &FieldView, name: &str, entered: &Entered, spot: &Spot<'_>, groups: Option<&Groups<'_>>) -> Markup {
+    fn table(
+        &self,
+        field: &FieldView,
+        name: &str,
+        entered: &Entered,
+        spot: &Spot<'_>,
+        groups: Option<&Groups<'_>>,
+    ) -> Markup {
         // Stands for the index in the blank row that the script copies. A table within the row has a longer one.
         let (v, new_row, blank) = (self.files.v, "#".repeat(1 + name.matches('[').count()), Entered::default());
         let line = |index: &str, row: Option<usize>| {

@@ -110,14 +110,16 @@ pub fn change(
 pub fn differing(files: Files<'_>, field: Option<&FieldView>, side: Option<&Value>, other: Option<&Value>) -> Markup {
     let is_table = field.is_some_and(|field| field.kind == FieldType::Table);
     let both = side.and_then(Value::as_array).zip(other.and_then(Value::as_array));
-    let Some((rows, others)) = both.filter(|(rows, others)| is_table && rows.len().max(others.len()) > SHORT_TABLE) else {
+    let Some((rows, others)) = both.filter(|(rows, others)| is_table && rows.len().max(others.len()) > SHORT_TABLE)
+    else {
         return value(files, field, side);
     };
     let mut unmatched = HashMap::<_, usize>::new();
     for row in others {
         *unmatched.entry(row).or_default() += 1;
     }
-    let is_in_both = |row: &&Value| unmatched.get_mut(row).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+    let is_in_both =
+        |row: &&Value| unmatched.get_mut(row).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
     let (same, different): (Vec<_>, Vec<_>) = rows.iter().partition(is_in_both);
     html! {
         (value(files, field, Some(&different.into_iter().cloned().collect())))

@@ -36,19 +36,26 @@ pub(super) async fn offer(v: Visitor, query: Params) -> Shown {
 }
 
 fn item(request: &NamedRequest, detail: Markup) -> Item {
-    let label = html! { span { bdi { (request.title) } @if let Some(number) = &request.number { " " small { (number) } } } };
+    let label =
+        html! { span { bdi { (request.title) } @if let Some(number) = &request.number { " " small { (number) } } } };
     Item { value: request.id.clone(), label, detail }
 }
 
 /// The form with an ID in place of each short number, which is what people know a request by; and the requests that it names.
-pub async fn identify(v: &Visitor, fields: &[FieldView], form: &Params) -> Result<(Params, Vec<NamedRequest>), Problem> {
+pub async fn identify(
+    v: &Visitor,
+    fields: &[FieldView],
+    form: &Params,
+) -> Result<(Params, Vec<NamedRequest>), Problem> {
     let (mut identified, mut named) = (form.clone(), Vec::new());
     for name in fields.iter().filter(|it| it.kind == FieldType::Request).map(|it| format!("form.{}", it.name)) {
         for text in form.all(&name).take(TEXTS_A_FIELD) {
             let Some(Summary { heading, .. }) = lists::find(&v.gateway, &v.caller, text).await? else { continue };
             let is_it = |at: &str, value: &str| at == name && value.trim() == text;
-            identified =
-                identified.pairs().map(|(at, value)| (at, if is_it(at, value) { &heading.id } else { value })).collect();
+            identified = identified
+                .pairs()
+                .map(|(at, value)| (at, if is_it(at, value) { &heading.id } else { value }))
+                .collect();
             named.push(heading.into());
         }
     }

@@ -10,7 +10,11 @@ use huiqian_domain::{attachment::Attachment, command::Action, flow::Flow, refusa
 
 use super::{Choice, editing, unsent};
 use crate::{
-    Shown, answered, fields, files, go_to, link, params::Params, picker::{Among, requests}, refusal, request_path, session::Visitor,
+    Shown, answered, fields, files, go_to, link,
+    params::Params,
+    picker::{Among, requests},
+    refusal, request_path,
+    session::Visitor,
 };
 
 pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
@@ -30,7 +34,11 @@ pub async fn act(v: Visitor, Path(id): Path<String>, form: Params) -> Shown {
             it.code == Code::InvalidForm.into() || it.field.as_ref().is_some_and(|field| field.starts_with("form."))
         });
         back(
-            if (chosen.needs_dialog(&view, flow) || form.has("dialog")) && !is_of_a_field { form.text("do") } else { "" },
+            if (chosen.needs_dialog(&view, flow) || form.has("dialog")) && !is_of_a_field {
+                form.text("do")
+            } else {
+                ""
+            },
             problem,
         )
         .await

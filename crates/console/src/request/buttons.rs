@@ -1,7 +1,11 @@
 //! The actions that the reader may take now.
 
 use huiqian_api::{InstanceView, Open, TaskView, WhyKind};
-use huiqian_domain::{command::Action, event::TaskType, flow::{Flow, Human}};
+use huiqian_domain::{
+    command::Action,
+    event::TaskType,
+    flow::{Flow, Human},
+};
 use maud::{Markup, Render, html};
 
 use super::Choice;
@@ -83,8 +87,11 @@ fn choices(flow: &Flow, task: &TaskView) -> Vec<Choice> {
         false => &[],
     };
     let is_allowed = |action: &&Action| !human_of(flow, task).is_some_and(|human| human.forbid.contains(action));
-    let at_once =
-        at_once.iter().filter(is_allowed).map(|action| Choice { action: *action, task: Some(task.brief.id), claims_first: true });
+    let at_once = at_once.iter().filter(is_allowed).map(|action| Choice {
+        action: *action,
+        task: Some(task.brief.id),
+        claims_first: true,
+    });
     at_once
         .chain(task.actions.iter().filter_map(Open::known).map(|action| Choice::new(action, Some(task.brief.id))))
         .collect()
@@ -175,7 +182,12 @@ impl Buttons<'_> {
         let is_stuck = |task: &&TaskView| self.view.stuck.iter().any(|it| it.task_id == task.brief.id);
         let (mut tasks, moving): (Vec<_>, Vec<_>) = open.into_iter().partition(is_stuck);
         tasks.extend(moving);
-        folded(self.v, &tasks, TASKS_UNFOLDED, |tasks| html! { ul.waiting { @for task in tasks { (self.holder(task)) } } })
+        folded(
+            self.v,
+            &tasks,
+            TASKS_UNFOLDED,
+            |tasks| html! { ul.waiting { @for task in tasks { (self.holder(task)) } } },
+        )
     }
 
     fn holder(&self, task: &TaskView) -> Markup {

@@ -197,7 +197,8 @@ impl<'a> Dialog<'a> {
     fn variables(&self) -> Markup {
         let all = FieldView::all(&self.flow.variables);
         let all: Vec<_> = all.into_iter().map(|field| FieldView { required: false, ..field }).collect();
-        let (findings, form) = (&Findings::default().after(self.saved.problem.as_ref()), FormOf::Request(&self.view.heading.id));
+        let (findings, form) =
+            (&Findings::default().after(self.saved.problem.as_ref()), FormOf::Request(&self.view.heading.id));
         let inputs = Inputs { files: Files::own(self.v), flow: self.flow, form, findings, named: &[] };
         let is_used = findings.is_refused()
             || self.form.pairs().any(|(name, value)| name.starts_with("variables.") && !value.is_empty());

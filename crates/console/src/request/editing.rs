@@ -108,7 +108,8 @@ async fn try_out(v: &Visitor, view: &InstanceView, fields: &[FieldView], form: &
     let edited = edited(fields, form);
     let Some(act) = act_for(v, view, &edited).filter(|_| !fields.is_empty()) else { return Ok(Findings::default()) };
     let act = Act { form: fields::read(v, &edited, "form", form)?, ..act };
-    let mut findings = Findings::of(filling::try_edit(&v.gateway, &v.caller, &view.heading.id.as_str().into(), act).await);
+    let mut findings =
+        Findings::of(filling::try_edit(&v.gateway, &v.caller, &view.heading.id.as_str().into(), act).await);
     if edited.is_empty() && !findings.is_tried() {
         findings.values.clone_from(&view.form);
     }

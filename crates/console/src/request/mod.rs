@@ -15,7 +15,12 @@ pub mod unsent;
 
 use std::fmt;
 
-use axum::{Router, extract::Path, response::IntoResponse, routing::{get, post}};
+use axum::{
+    Router,
+    extract::Path,
+    response::IntoResponse,
+    routing::{get, post},
+};
 use huiqian_app::{Gateway, reading};
 use huiqian_domain::command::Action;
 use maud::{Markup, html};

@@ -211,7 +211,8 @@ impl Timeline<'_> {
     fn voided(&self, voided: &[VoidedApproval]) -> Markup {
         let v = self.v;
         let each = voided.iter().map(|it| {
-            let step = v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
+            let step =
+                v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
             it.person.as_ref().map_or(step.clone(), |person| format!("{} · {step}", person.name))
         });
         html! { p.effect { (t!(v, "voided-by-edit", names = v.some_of(each))) } }

@@ -68,7 +68,9 @@ pub fn edit(v: &Visitor, view: &InstanceView, field: &FieldView, form: &Params) 
     let kept = || {
         form.has(&format!("unsent.{}", field.name)).then(|| Entered::sent(field, &format!("form.{}", field.name), form))
     };
-    fields::edit(field, form).or_else(kept).filter(|edit| *edit != Entered::of(v, field, editing::offered(v, view, field).as_deref()))
+    fields::edit(field, form)
+        .or_else(kept)
+        .filter(|edit| *edit != Entered::of(v, field, editing::offered(v, view, field).as_deref()))
 }
 
 pub fn edited<'a>(v: &Visitor, view: &'a InstanceView, form: &Params) -> Vec<&'a FieldView> {

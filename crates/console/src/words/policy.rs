@@ -54,7 +54,8 @@ impl Visitor {
 
     /// What holds for the time of the whole flow.
     pub fn timing_of(&self, flow: &Flow) -> Vec<String> {
-        let expires = flow.expires.as_ref().map(|it| self.deadline(flow, it, ["policy-expires-after", "policy-expires-at"]));
+        let expires =
+            flow.expires.as_ref().map(|it| self.deadline(flow, it, ["policy-expires-after", "policy-expires-at"]));
         let calendar = flow.calendar.as_ref().filter(|calendar| calendar.is_per_approver());
         expires.into_iter().chain(calendar.map(|_| t!(self, "policy-own-calendars"))).collect()
     }

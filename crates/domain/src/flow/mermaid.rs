@@ -1,6 +1,9 @@
 //! A flow as a Mermaid flowchart.
 
-use super::{Outline, StepOutline, outline::{fields, titled}};
+use super::{
+    Outline, StepOutline,
+    outline::{fields, titled},
+};
 
 /// An arrow that has yet to reach its target.
 struct Exit {
@@ -43,7 +46,8 @@ impl Chart {
         };
         let skip = step.skip_when.map(|condition| format!("skipped if {condition}")).unwrap_or_default();
         let title = titled(step.kind, step.id, step.name);
-        let text: Vec<_> = [&title, &step.summary, &skip].into_iter().chain(&step.details).map(String::as_str).collect();
+        let text: Vec<_> =
+            [&title, &step.summary, &skip].into_iter().chain(&step.details).map(String::as_str).collect();
         let node = self.node(shape, &text, entries);
         let exit = |label| vec![Exit { from: node.clone(), label }];
         let mut exits = Vec::new();

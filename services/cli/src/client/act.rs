@@ -185,7 +185,8 @@ impl Act {
             }
             ([task], _) => return Ok(Some(task.brief.id)),
         };
-        let choices = fitting.iter().map(|task| format!("--task {} ({}: {})", task.brief.id, part(&task.brief), who(task)));
+        let choices =
+            fitting.iter().map(|task| format!("--task {} ({}: {})", task.brief.id, part(&task.brief), who(task)));
         let has_groups = self.group.is_none() && fitting.iter().any(|task| task.brief.group.is_some());
         let or_group = if has_groups { "; or name its group with --group KEY" } else { "" };
         Err(Exit::Usage.because(format!("{why}, so say which you mean: {}{or_group}", some_of(choices))))

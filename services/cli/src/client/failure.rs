@@ -71,7 +71,11 @@ fn faults(problem: &Problem) -> Vec<String> {
         starts.entry(0).or_default();
     }
     let ends = starts.keys().copied().skip(1).chain([problem.detail.len()]);
-    starts.iter().zip(ends).map(|((start, field), end)| format!("{field}{}", problem.detail[*start..end].trim())).collect()
+    starts
+        .iter()
+        .zip(ends)
+        .map(|((start, field), end)| format!("{field}{}", problem.detail[*start..end].trim()))
+        .collect()
 }
 
 pub fn is_signed_out(error: &anyhow::Error) -> bool {

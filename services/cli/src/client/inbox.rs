@@ -47,7 +47,20 @@ impl Inbox {
             inbox.items.extend(page.items);
             inbox.next = page.next;
         }
-        let titles = ["NUMBER", "ID", "TITLE", "FROM", "FORM", "TASK", "GROUP", "DUE", "EXPIRES", "STATUS", "WAITING ON", "STARTED"];
+        let titles = [
+            "NUMBER",
+            "ID",
+            "TITLE",
+            "FROM",
+            "FORM",
+            "TASK",
+            "GROUP",
+            "DUE",
+            "EXPIRES",
+            "STATUS",
+            "WAITING ON",
+            "STARTED",
+        ];
         self.common.format.show(&inbox, || Table::new(titles, inbox.items.iter().map(|item| self.row(item))))?;
         if !self.common.format.is_json() {
             let InboxCounts { todo, done, started, copied } = inbox.counts;

@@ -73,7 +73,8 @@ impl Show {
         let id = quoted(&view.heading.id);
         let command = format!("  huiqian act {id} {} --task {number} --revision {revision}{you}", word(action));
         let actions = joined(task.actions.iter().filter_map(Open::known).map(word));
-        let mut hint = line(format!("With task {number}{} you may: {actions}.", for_group(task.brief.group.as_deref())));
+        let mut hint =
+            line(format!("With task {number}{} you may: {actions}.", for_group(task.brief.group.as_deref())));
         hint += &line(if task.needs_reason.contains(&action.into()) { command + " -m REASON" } else { command });
         let others: Vec<_> = own.map(|(task, _)| format!("{} ({})", task.brief.id, part(&task.brief))).collect();
         if !others.is_empty() {
@@ -137,7 +138,9 @@ pub fn form_table(view: &InstanceView) -> Table {
 fn in_words(view: &InstanceView, field: &FieldView, value: &Value) -> String {
     let named = value.as_str().filter(|_| field.kind == FieldType::Request).and_then(|id| view.named_request(id));
     match (named, field.label_of(value), &field.unit) {
-        (Some(named), ..) => format!("{} ({}: {})", named.number.as_ref().unwrap_or(&named.id), named.title, named.status),
+        (Some(named), ..) => {
+            format!("{} ({}: {})", named.number.as_ref().unwrap_or(&named.id), named.title, named.status)
+        }
         (None, Some(label), _) => format!("{} ({label})", plain(value)),
         (None, None, Some(unit)) => format!("{} {unit}", plain(value)),
         (None, None, None) => plain(value),
