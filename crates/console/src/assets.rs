@@ -8,6 +8,7 @@ use huiqian_app::{Gateway, sign_in::digest};
 const STYLE: &str = concat!(
     include_str!("assets/base.css"),
     include_str!("assets/controls.css"),
+    include_str!("assets/rules.css"),
     include_str!("assets/pages.css"),
     include_str!("assets/diagram.css"),
 );

@@ -157,7 +157,7 @@ impl Buttons<'_> {
                 Some(key) => v.group_name(flow, &task.brief.step, key),
                 None => (mine.len() > 1).then(|| v.task_name(flow, &task.brief)),
             };
-            html! { .buttons role=[name.as_ref().map(|_| "group")] aria-label=[&name] {
+            html! { .buttons.task[name.is_some()] role=[name.as_ref().map(|_| "group")] aria-label=[&name] {
                 @if let Some(name) = &name { strong { bdi { (name) } } }
                 (self.group(choices.collect(), in_view))
             } }
