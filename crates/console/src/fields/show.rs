@@ -119,7 +119,7 @@ pub fn differing(files: Files<'_>, field: Option<&FieldView>, side: Option<&Valu
         *unmatched.entry(row).or_default() += 1;
     }
     let is_in_both =
-        |row: &&Value| unmatched.get_mut(row).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+        |row: &&Value| unmatched.get_mut(*row).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
     let (same, different): (Vec<_>, Vec<_>) = rows.iter().partition(is_in_both);
     html! {
         (value(files, field, Some(&different.into_iter().cloned().collect())))
