@@ -87,3 +87,50 @@ cases:
       - {by: zed, do: ADMIN_SUSPEND, comment: wait}
       - {wait: 13h}
       - {by: zed, do: ADMIN_RESUME, comment: go on, then: {due: {ann: 2027-01-05T16:00:00Z}}}
+
+  - name: a task that is escalated to someone who is away counts in their stand-in's hours
+    directory: {users: [{id: ivy}, {id: ann, manager: sam}, {id: sam, away: {to: bob}}, {id: bob, calendar: late}]}
+    calendar: {calendar: late, time_zone: UTC, hours: 14:00-22:00}
+    flow: {flow: t, calendar: approver, steps: [approve: {id: a, by: [ann], due: 2h}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ESCALATE, then: {due: {bob: 2027-01-04T16:00:00Z}}}
+
+  - name: a delegate who has had to wait their turn is not timed out as the task reaches them
+    flow:
+      flow: t
+      form: {amount: {type: decimal, required: true}}
+      steps: [approve: {id: a, by: [ann, bob, cai], rule: in_order, editable: [amount], due: 2h, on_timeout: approve}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 1}}
+      - {by: ann, do: APPROVE}
+      - {wait: 30m}
+      - {by: bob, do: EXECUTE, form: {amount: 2}}
+      - {by: bob, do: DELEGATE, users: [eve], then: {open: [ann]}}
+      - {wait: 110m}
+      - {by: ann, do: APPROVE, form: {amount: 9000}, then: {due: {eve: 2027-01-04T13:20:00Z}}}
+
+  - name: a signer's task that was delegated to a role is not for someone who has lost it
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ADD_SIGN, users: [eve], position: BEFORE}
+      - {by: eve, do: DELEGATE, role: finance}
+      - {by: bob, do: CLAIM}
+      - {directory: {users: [{id: bob, roles: []}, {id: cai, roles: []}]}}
+      - {by: bob, do: APPROVE, refused: INELIGIBLE_USER}
+
+  - name: a group whose approval was voided after a jump is asked again, not kept
+    flow:
+      flow: t
+      form: {lines: {type: table, columns: {dept: {type: department, required: true}, amount: {type: decimal}}}}
+      steps:
+        - approve: {id: heads, per: lines.dept, by: [{department_head: 1, of: group}]}
+        - approve: {id: books, by: [cai], editable: [lines]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {lines: [{dept: east, amount: 1}, {dept: west, amount: 2}]}}
+      - {by: sam, do: APPROVE}
+      - {by: zed, do: JUMP, target_step: books, comment: urgent}
+      - {by: cai, do: EXECUTE, form: {lines: [{dept: east, amount: 9}, {dept: west, amount: 2}]}}
+      - {by: cai, do: RETURN, target_step: initiator, keep_approvals: true}
+      - {by: ivy, do: RESUBMIT, then: {open: [sam, mei]}}

@@ -104,7 +104,11 @@ fn check_source(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: &Use
     }
 
     let (mut task, mut person) = (task, person);
-    // An added signer can only hold a seat up, so needs nobody's authority.
+    // An added signer can only hold a seat up, so needs nobody's authority. A task that one delegated to a role is
+    // still only for its holders.
+    if let (false, Origin::Delegated { role: Some(role), .. }) = (task.part.holds_seat(), &task.origin) {
+        return check_role(lookup, task.stand_in(person).map_or(person, |stand_in| &stand_in.away), role, None);
+    }
     while task.part.holds_seat() {
         if let Some(StandIn { away, .. }) = task.stand_in(person) {
             person = &active(lookup, away)?.id;

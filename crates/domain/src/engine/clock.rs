@@ -47,9 +47,15 @@ impl<'a> Calendars<'a> {
     }
 }
 
-/// On dispatch. A delegated task comes with its deadline.
+/// On dispatch. A delegated task comes with its deadline, unless it has had to wait its turn: meanwhile the time may
+/// have run out or the form have changed, and a timeout would decide before its holder had seen it.
 pub(super) fn start_or_continue(turn: &mut Turn<'_>, task: TaskId) {
-    if turn.instance[task].clock == Clock::default() { start(turn, task) } else { rearm(turn, task, |at| at) }
+    let has_waited = !turn.has_made(task) && turn.entry.action != Action::AdminResume;
+    if has_waited || turn.instance[task].clock == Clock::default() {
+        start(turn, task);
+    } else {
+        rearm(turn, task, |at| at);
+    }
 }
 
 pub(super) fn start(turn: &mut Turn<'_>, task: TaskId) {

@@ -128,9 +128,10 @@ pub(super) fn undo_step(turn: &mut Turn<'_>, step: StepIx, kind: UndoKind, may_k
     }
     let mut keep = false;
     if let Some(visit) = turn.instance.visits.get(&step) {
+        // Once a step has ended otherwise, an edit voids its groups' approvals without reopening them.
         keep = may_keep
             && visit.outcome() == Some(StepOutcome::Passed)
-            && turn.instance[step.whole()].outcome() != Some(StepOutcome::Dissented)
+            && matches!(turn.instance[step.whole()].outcome(), None | Some(StepOutcome::Passed))
             && matches!(turn.flow[step].kind, StepKind::Approve(_));
         // The return or reject that is sending the request back stands.
         let is_the_cause = |task: &Task| {

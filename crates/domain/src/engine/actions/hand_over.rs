@@ -11,7 +11,7 @@ use crate::{
     },
     event::DelegationType,
     history::Change,
-    ids::UserId,
+    ids::{TaskId, UserId},
     instance::{Origin, Task},
     refusal::{Code, Refusal, require},
     status::TaskStatus,
@@ -63,10 +63,15 @@ pub fn escalate(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     });
     let manager =
         manager.ok_or_else(|| Code::NoManager.because(format!("No manager above `{below}` may have this task.")))?;
+    let escalated = task.id;
     if task.thawed_status().is_dispatched() {
-        clock::start_for(turn, task.id, &manager.id);
+        clock::start_for(turn, escalated, &manager.id);
     }
-    hand_over(turn, manager.id.clone(), Origin::Escalated);
+    let open = hand_over(turn, manager.id.clone(), Origin::Escalated);
+    // The manager is away, and their stand-in may keep other hours.
+    if open != escalated {
+        clock::start(turn, open);
+    }
     Ok(())
 }
 
@@ -77,12 +82,11 @@ pub fn reassign(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn hand_over(turn: &mut Turn<'_>, to: UserId, origin: Origin) {
+/// Gives the task that is then open, which is another if it went on to a stand-in.
+fn hand_over(turn: &mut Turn<'_>, to: UserId, origin: Origin) -> TaskId {
     let task = turn.task().id;
     let grant = turn.grant().or_else(|| turn.task().grant_to(turn.task().assignee.as_ref()?));
     turn.record(Change::TaskHandedOver { task, to, origin, grant });
     // A task that has yet to be dispatched meets the away rule then.
-    if turn.task().thawed_status().is_dispatched() {
-        away::pass_on(turn, turn.step(), task, &mut None);
-    }
+    if turn.task().thawed_status().is_dispatched() { away::pass_on(turn, turn.step(), task, &mut None) } else { task }
 }
