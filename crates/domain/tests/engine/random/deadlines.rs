@@ -54,7 +54,11 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
     let anew = latest(office, task, |person| after(office, person, DUE_MINUTES));
     let is_handed_on = matches!(task.origin, Origin::Delegated { .. })
         && matches!(entry.action, Action::Delegate | Action::AdminReassign);
-    let was = |id| before?.task(id).filter(|old| old.thawed_status().is_dispatched());
+    // One that went to a stand-in during a suspension is dispatched only now.
+    let has_clock = |old: &Task| {
+        old.thawed_status().is_dispatched() || (entry.action == Action::AdminResume && old.clock.due_at.is_some())
+    };
+    let was = |id| before?.task(id).filter(|old| has_clock(old));
     let old = was(task.id).or(entry.task.filter(|_| is_handed_on).and_then(was));
     let is_escalated = entry.action == Action::Escalate && old.is_some_and(|old| old.assignee != task.assignee);
     let Some(old) = old.filter(|_| !is_escalated) else { return vec![anew] };

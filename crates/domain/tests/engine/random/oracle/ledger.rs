@@ -295,6 +295,7 @@ impl Ledger {
         for (_, name, value) in &self.variables {
             if human.rule == Rule::Pool && human.by.iter().flat_map(People::variables).any(|read| read == name) {
                 self.passes[pass].variables.insert(name.clone(), value.clone());
+                self.passes[pass].edited = Some(act.now.clone());
             }
         }
     }

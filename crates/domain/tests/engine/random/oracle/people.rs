@@ -86,7 +86,7 @@ impl Search<'_> {
             named.people.entry(person).or_default().extend(reasons);
         }
         if let IfEmpty::Use(reserves) = &self.human.if_empty
-            && self.lacks_voters(&named)
+            && (self.has_a_gap(&named) || self.lacks_votes(&named))
         {
             for (person, reasons) in self.find(reserves).people {
                 named.has_reserves |= !named.people.contains_key(&person);
@@ -96,19 +96,19 @@ impl Search<'_> {
         named
     }
 
-    pub fn are_too_few(&self, named: &Named) -> bool {
-        named.lacks_veto || self.lacks_voters(named)
+    /// Whether someone is wanting whom no number of others can make up for.
+    pub fn has_a_gap(&self, named: &Named) -> bool {
+        let lacks_a_post = everyone_counts(self.human.rule) && (named.is_vacant || named.is_missing);
+        (lacks_a_post || named.lacks_manager) && !named.has_reserves
     }
 
-    fn lacks_voters(&self, named: &Named) -> bool {
+    pub fn lacks_votes(&self, named: &Named) -> bool {
         let weight = |person| match self.human.weight {
             Some(_) => formulas::attribute(self.directory, person, "shares").unwrap_or(0) as usize,
             None => 1,
         };
         let needed = if let Rule::AtLeast(needed) = self.human.rule { needed } else { 1 };
-        let has_a_gap = everyone_counts(self.human.rule) && (named.is_vacant || named.is_missing);
-        ((has_a_gap || named.lacks_manager) && !named.has_reserves)
-            || named.people.keys().map(weight).sum::<usize>() < needed
+        named.people.keys().map(weight).sum::<usize>() < needed
     }
 
     /// Whether the step may not ask this person at all.

@@ -22,7 +22,7 @@ pub struct Pass {
     pub step: StepIx,
     pub group: Option<Group>,
     pub began: Moment,
-    /// When a field that its lists of people read was last edited.
+    /// When a field that its lists of people read was last edited, or its pool last read a variable.
     pub edited: Option<Moment>,
     pub variables: BTreeMap<String, Variable>,
     pub was_returned: bool,

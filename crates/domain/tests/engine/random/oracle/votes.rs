@@ -48,7 +48,9 @@ impl<'a> Count<'a> {
         if pass.outcome() == Some(StepOutcome::Dissented) {
             return self.check_dissent();
         }
-        let is_staffed = !search.are_too_few(&named) || !pass.appointed.is_empty();
+        // Approvals that a return kept have the weights that they had.
+        let lacks_votes = pass.kept_from.is_none() && search.lacks_votes(&named);
+        let is_staffed = !(named.lacks_veto || search.has_a_gap(&named) || lacks_votes) || !pass.appointed.is_empty();
         require(is_staffed, "a missing person was dropped, and the rest approved", String::new)?;
         self.check_seats(&named)?;
         self.check_yeses(&named)
