@@ -66,7 +66,7 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
     let mut kept = old.clock.due_at.unwrap();
     if let Some(frozen_at) = before.unwrap().frozen_at.filter(|frozen_at| *frozen_at < kept) {
         let left = |person| working_minutes(office, person, frozen_at).take_while(|minute| *minute < kept).count();
-        kept = kept.max(latest(office, task, |person| after(office, person, left(person))));
+        kept = kept.max(latest(office, old, |person| after(office, person, left(person))));
     }
     let edits =
         entry.changes.iter().any(|change| matches!(change, Change::FormEdited { .. } | Change::VariablesSet(_)));
@@ -75,7 +75,7 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
 
 /// A pool is due when each of its people has had their time. A service has nobody's calendar.
 fn latest<'t>(office: &Office, task: &'t Task, time: impl Fn(Option<&'t UserId>) -> Time) -> Time {
-    let people = if task.status.is_held() { task.assignee.as_slice() } else { &task.candidates };
+    let people = if task.thawed_status().is_held() { task.assignee.as_slice() } else { &task.candidates };
     let own = people.iter().filter(|_| office.flow().calendar.is_some()).map(|person| time(Some(person)));
     own.max().unwrap_or_else(|| time(None))
 }

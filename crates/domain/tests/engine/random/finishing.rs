@@ -125,26 +125,23 @@ fn next_command(office: &mut Office) -> Option<Command> {
 fn may_lapse(office: &Office, task: &Task) -> bool {
     let has_acted =
         |person| task.step.is_some_and(|step| office.instance().acted_apart(&office.flow()[step], person).is_some());
-    task.assignee.iter().chain(&task.candidates).any(has_acted)
+    task.assignee.iter().chain(&task.candidates).chain(task.stand_ins.iter().map(|it| &it.away)).any(has_acted)
 }
 
-/// The tasks that the manual leaves to an admin: one that [`may_lapse`], and one that was delegated to a role whose
-/// members all have a say in other steps.
+/// The tasks that the manual leaves to an admin: one that [`may_lapse`], one that was delegated to a role whose members
+/// all have a say in other steps, and a pool of stand-ins for people who are back but have another seat.
 fn reassignment(office: &mut Office) -> Option<Command> {
     let instance = office.instance();
     let has_a_say =
         |person: &UserId| instance.tasks.iter().any(|task| task.is_live() && task.assignee.as_ref() == Some(person));
     let listed = engine::stuck_tasks(instance, &office.facts());
     // If none is listed, no admin would hear of it.
-    let stuck = listed
-        .iter()
-        .map(|listed| &instance[listed.task])
-        .find(|task| {
-            let is_delegated = matches!(task.origin, Origin::Delegated { role: Some(_), .. });
-            may_lapse(office, task)
-                || (is_delegated && task.status == TaskStatus::Pending && task.candidates.iter().all(has_a_say))
-        })?
-        .id;
+    let is_left_to_an_admin = |task: &&Task| {
+        let is_delegated = matches!(task.origin, Origin::Delegated { role: Some(_), .. });
+        let is_out = |person| task.stand_in(person).map_or(is_delegated && has_a_say(person), |it| has_a_say(&it.away));
+        may_lapse(office, task) || (task.status == TaskStatus::Pending && task.candidates.iter().all(is_out))
+    };
+    let stuck = listed.iter().map(|listed| &instance[listed.task]).find(is_left_to_an_admin)?.id;
     let users = vec![hire(Arc::make_mut(&mut office.catalog.directory))];
     Some(Command { task_id: Some(stuck), users, ..command("zed", Action::AdminReassign) })
 }

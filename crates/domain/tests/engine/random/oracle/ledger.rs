@@ -11,7 +11,7 @@ use huiqian_domain::{
     flow::{Flow, People, Rule, StepIx, StepKind},
     history::Change,
     ids::{TaskId, UserId, Version},
-    instance::{Assignment, Decision, Part, StepOutcome, Task, Verdict, VisitState},
+    instance::{Assignment, Decision, StepOutcome, Task, Verdict, VisitState},
     status::TaskStatus,
 };
 use serde_json::Value;
@@ -21,7 +21,7 @@ use super::{
     conduct::Conduct,
     formulas::{self, Group, Variable},
     people::Search,
-    records::{Answer, Job, Pass, Say},
+    records::{Answer, Job, Pass, Say, is_signer},
     warrants::Warrant,
 };
 
@@ -247,15 +247,21 @@ impl Ledger {
         }
     }
 
-    /// An admin's new value for a variable voids every yes but those upstream of the step that had set it.
+    /// An admin's new value for a variable voids every yes but those upstream of the step that had set it, or of
+    /// an irreversible one that has acted.
     fn overwrite(&mut self, act: &Act<'_>, name: &str, value: &Value) {
         let Some((Some(setter), _, old)) = self.variables.iter().rfind(|(_, other, _)| other == name) else { return };
         if old.value(&self.form).as_ref() == Some(value) {
             return;
         }
+        let has_acted = |pass: &&Pass| pass.acted_on.is_some() && is_irreversible(act.flow, pass.step);
+        let acted = self.path.values().map(|pass| &self.passes[*pass]).filter(has_acted);
+        let bounds: Vec<_> = acted.map(|pass| pass.step).chain([*setter]).collect();
         for job in self.jobs.values_mut() {
             let step = self.passes[self.says[job.say].pass].step;
-            if matches!(act.flow[step].kind, StepKind::Approve(_)) && !act.flow.is_upstream(step, *setter) {
+            if matches!(act.flow[step].kind, StepKind::Approve(_))
+                && !bounds.iter().any(|bound| act.flow.is_upstream(step, *bound))
+            {
                 job.answer.take_if(|answer| answer.is_yes);
             }
         }
@@ -321,7 +327,6 @@ impl Ledger {
         owner: Option<UserId>,
         added_by: Option<UserId>,
     ) -> usize {
-        let is_signer = matches!(task.part, Part::Before | Part::After);
         let pass = self.path[&task.step.unwrap()];
         let shares = |owner| formulas::attribute(&act.now.directory, owner, "shares").unwrap() as usize;
         let is_weighed = act.flow[self.passes[pass].step].human().unwrap().weight.is_some();
@@ -329,7 +334,7 @@ impl Ledger {
         self.says.push(Say {
             pass,
             seat: task.seat,
-            is_signer,
+            is_signer: is_signer(task),
             bound_as: owner.clone(),
             weight,
             owner,

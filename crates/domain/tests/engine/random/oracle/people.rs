@@ -174,7 +174,9 @@ impl Search<'_> {
             }
             if self.bars(&person) {
                 named.has_someone_barred |= keep.is_none();
-                named.has_someone_kept_out |= self.keeps_apart(&person) && self.meets(entry, &person);
+                let is_never_asked = person == *self.initiator && self.human.if_initiator == IfInitiator::Exclude;
+                named.has_someone_kept_out |=
+                    !is_never_asked && self.keeps_apart(&person) && self.meets(entry, &person);
                 continue;
             }
             let meets = self.meets(entry, &person);

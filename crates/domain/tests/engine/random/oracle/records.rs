@@ -6,7 +6,7 @@ use huiqian_domain::{
     fields::Object,
     flow::StepIx,
     ids::{RoleId, SeatId, TaskId, UserId, Version},
-    instance::{StepOutcome, VisitState},
+    instance::{Part, StepOutcome, Task, VisitState},
     status::TaskStatus,
 };
 
@@ -112,4 +112,8 @@ impl Pass {
         let VisitState::Ended(outcome) = self.state else { return None };
         Some(outcome)
     }
+}
+
+pub fn is_signer(task: &Task) -> bool {
+    matches!(task.part, Part::Before | Part::After)
 }

@@ -48,8 +48,9 @@ impl<'a> Count<'a> {
         if pass.outcome() == Some(StepOutcome::Dissented) {
             return self.check_dissent();
         }
-        // Approvals that a return kept have the weights that they had.
-        let lacks_votes = pass.kept_from.is_none() && search.lacks_votes(&named);
+        // Weights are given when the step begins, and approvals that a return kept have those that they had.
+        let as_it_began = self.ledger.search(self.flow, self.place, &pass.began);
+        let lacks_votes = pass.kept_from.is_none() && as_it_began.lacks_votes(&named);
         let is_staffed = !(named.lacks_veto || search.has_a_gap(&named) || lacks_votes) || !pass.appointed.is_empty();
         require(is_staffed, "a missing person was dropped, and the rest approved", String::new)?;
         self.check_seats(&named)?;

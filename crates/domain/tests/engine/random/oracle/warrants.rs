@@ -10,13 +10,14 @@ use huiqian_domain::{
     history::Change,
     ids::{TaskId, UserId},
     instance::{Origin, Task},
+    status::TaskStatus,
 };
 
 use super::{
     Act, Fault, Moment,
     ledger::Ledger,
     people::{self, Reason},
-    records::Job,
+    records::{Job, is_signer},
     require,
 };
 
@@ -95,7 +96,9 @@ impl Ledger {
             return Job { delegated_to: old.delegated_to, ..job(say, old.warrant) };
         }
         if let Origin::Delegated { from, kind: DelegationType::Auto, .. } = &task.origin {
-            let old = self.jobs.values().rfind(|job| is_for_seat(job) && job.holder.as_ref() == Some(from)).unwrap();
+            let was_theirs = |job: &&Job| job.status == TaskStatus::Cancelled && job.holder.as_ref() == Some(from);
+            let is_same_part = |job: &&Job| is_for_seat(job) && self.says[job.say].is_signer == is_signer(task);
+            let old = self.jobs.values().filter(was_theirs).rfind(is_same_part).unwrap();
             let stand_in = task.assignee.as_ref().unwrap();
             let warrant = old.warrant.clone().and_then(|had| self.stand_in(act, act.now, pass, from, stand_in, had));
             return job(old.say, warrant);
