@@ -13,6 +13,7 @@ mod ledger;
 mod people;
 mod records;
 mod sight;
+mod tasks;
 mod tests;
 mod votes;
 mod warrants;
