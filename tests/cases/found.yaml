@@ -134,3 +134,27 @@ cases:
       - {by: cai, do: EXECUTE, form: {lines: [{dept: east, amount: 9}, {dept: west, amount: 2}]}}
       - {by: cai, do: RETURN, target_step: initiator, keep_approvals: true}
       - {by: ivy, do: RESUBMIT, then: {open: [sam, mei]}}
+
+  - name: a manager who has the initiator's seat keeps it through a change of manager
+    flow: &for_initiator
+      flow: t
+      steps:
+        - parallel:
+            id: both
+            branches:
+              - {id: one, steps: [approve: {id: a, by: [{role: finance}], rule: all, if_initiator: manager, apart_from: [b]}]}
+              - {id: two, steps: [approve: {id: b, by: [max]}]}
+    script:
+      - {by: bob, do: SUBMIT}
+      - {directory: {users: [{id: bob, manager: sam}]}}
+      - {by: max, do: APPROVE, task_id: 1, then: {open: [cai, max]}}
+
+  - name: and their delegate keeps it when they act in a step apart, but not once the initiator has lost the role
+    flow: *for_initiator
+    script:
+      - {by: bob, do: SUBMIT}
+      - {by: max, do: DELEGATE, task_id: 1, users: [eve]}
+      - {by: max, do: APPROVE, step: b}
+      - {by: eve, do: EXECUTE}
+      - {directory: {users: [{id: bob, roles: []}]}}
+      - {by: eve, do: APPROVE, refused: INELIGIBLE_USER}

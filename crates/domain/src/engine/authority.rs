@@ -3,10 +3,17 @@
 //! A step's people are looked up when it begins, and may decide weeks later. A seat that a role gave is good only
 //! while its first holder has that role, whoever they have handed it to since.
 
-use super::{away, duties::seated_elsewhere, lookup::Lookup, panel::Panel, terms};
+use super::{
+    away,
+    duties::seated_elsewhere,
+    lookup::Lookup,
+    panel::{INITIATORS_MANAGER, Panel},
+    terms,
+};
 use crate::{
     directory::User,
     event::TaskType,
+    fields::Fields,
     flow::{IfInitiator, People, Rule, Step, Subject},
     ids::{RoleId, StepId, UserId},
     instance::{Cause, Origin, Part, Record, StandIn, Task, Visit},
@@ -202,12 +209,17 @@ fn check_post(
     if lookup.has_role_where_named(active(lookup, person)?, role, within, read) {
         return Ok(());
     }
+    // Their seat rests on the initiator's role, whoever the step's rules would find today.
+    let sits_for_initiator = read.get(INITIATORS_MANAGER).is_some_and(|manager| manager == person.as_str());
+    if sits_for_initiator && check_role(lookup, &lookup.instance.initiator, role, within).is_ok() {
+        return Ok(());
+    }
     check_role(lookup, person, role, within).or_else(|lapse| {
         // Another entry may name them too, and `if_initiator` can seat a manager for a role.
         // A variable that has been set since the step began gave nobody a seat.
         let Some(human) = step.human() else { return Err(lapse) };
         let Ok(panel) = Panel::to_ask(lookup, step, human) else { return Err(lapse) };
-        let reads_as_then = |record: &Record| visit.readings().any(|read| read == record.reading());
+        let reads_as_then = |record: &Record| visit.readings().any(|read| is_same_reading(read, record.reading()));
         let names_them = |record: &&Record| matches!(record, Record::Found { people, .. } if people.contains(person));
         // Where every post counts, a CEO who has become the CFO cannot go on saying yes for the CEO.
         let leaves_no_post_out = |record: &Record| {
@@ -227,6 +239,12 @@ fn check_post(
             Err(lapse)
         }
     })
+}
+
+/// Older records do not say who sat for the initiator.
+fn is_same_reading(then: &Fields, now: &Fields) -> bool {
+    let mut names = then.names().chain(now.names()).filter(|name| *name != INITIATORS_MANAGER);
+    names.all(|name| then.get(name) == now.get(name))
 }
 
 fn check_role(lookup: Lookup<'_, '_>, person: &UserId, role: &RoleId, within: Option<&Subject>) -> Result<(), Lapse> {

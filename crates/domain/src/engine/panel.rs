@@ -20,6 +20,9 @@ use crate::{
     refusal::{Refusal, require},
 };
 
+/// The name under which a decision record has whoever got the initiator's seat by `if_initiator: manager`.
+pub(super) const INITIATORS_MANAGER: &str = "initiator.manager";
+
 #[derive(Default)]
 pub(super) struct Panel {
     pub people: Vec<UserId>,
@@ -116,7 +119,11 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
                 if let Post::Qualified(user) = post {
                     qualified.push(user.id.clone());
                 }
-                match self.mind_initiator(post).map(|post| post.holder().ok_or(post)) {
+                let seated = self.mind_initiator(post);
+                if let Some(manager) = seated.filter(|seated| *seated != post).and_then(Post::holder) {
+                    reads.note(INITIATORS_MANAGER.into(), manager.id.as_str().into());
+                }
+                match seated.map(|post| post.holder().ok_or(post)) {
                     Some(Err(gap)) => gaps.push(gap),
                     Some(Ok(user)) if self.is_barred(user) => {
                         self.panel.misses_someone |= self.has_acted_apart(user);
