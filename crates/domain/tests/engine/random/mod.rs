@@ -131,11 +131,7 @@ fn no_run_of_commands_approves_wrongly_breaks_an_invariant_or_strands_a_request(
     let (commands, mut seed) = (setting("HUIQIAN_RANDOM_COMMANDS", 15_000), setting("HUIQIAN_RANDOM_SEED", 1) as u64);
     let mut score = Score::default();
     while score.sent < commands {
-        if env::var("KEEP_GOING").is_ok() {
-            let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(seed, &mut score)));
-        } else {
-            play(seed, &mut score);
-        }
+        play(seed, &mut score);
         seed += 1;
     }
 

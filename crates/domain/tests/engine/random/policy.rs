@@ -55,6 +55,8 @@ pub fn add_to_flow(flow: &mut Value, dice: &mut Dice) {
             maybe(dice, 2, field, "minor", &[json!("lowered")]);
         }
     }
+    // Then only a limit stands between a yes and a higher amount.
+    maybe(dice, 8, &mut form["amount"], "minor", &[json!(true)]);
     maybe(dice, 3, &mut form["amount"], "max", &[json!(50000)]);
     maybe(dice, 4, &mut form["total"], "max", &[json!(15000)]);
     maybe(dice, 2, &mut form["plate"], "show_when", &[json!("form.amount > 500")]);
