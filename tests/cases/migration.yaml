@@ -400,3 +400,132 @@ cases:
       - {by: dev, do: COMPLETE}
       - {publish: {flow: t, steps: [work: {id: w, by: [cai]}, cc: {id: c, to: [eve, mei]}, approve: {id: b, by: [bob]}]}}
       - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [bob], copied: [eve, mei]}}
+
+  - name: people whose seats change places each keep their own
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, bob]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: bob, do: APPROVE}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [bob, ann, sam]}]}}
+      - *migrate
+      - {by: sam, do: APPROVE, then: {status: RUNNING, open: [ann]}}
+      - {by: ann, do: APPROVE, task_id: 1, then: {status: APPROVED}}
+
+  - name: an added signer whom the new version asks cannot be removed
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ADD_SIGN, users: [sam]}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [ann, sam]}]}}
+      - *migrate
+      - {by: ann, do: REMOVE_SIGN, task: sam, refused: true}
+      - {by: ann, do: APPROVE, then: {status: RUNNING, open: [sam]}}
+
+  - name: a delegate whom the new version asks for their role needs that role
+    flow: *ab
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: DELEGATE, users: [sam]}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [{role: director}], rule: any}]}}
+      - *migrate
+      - {directory: {users: [{id: sam, roles: []}]}}
+      - {by: sam, do: APPROVE, refused: INELIGIBLE_USER}
+
+  - name: someone who is asked as a suspension ends has their whole time
+    flow: {flow: t, steps: [approve: {id: a, by: [gone]}]}
+    script:
+      - {by: ivy, do: SUBMIT, then: {status: SUSPENDED}}
+      - {wait: 5h}
+      - {publish: *timed}
+      - *migrate
+      - {wait: 1h, then: {open: [ann], due: {ann: 2027-01-04T16:00:00Z}}}
+
+  - name: a vacancy does not take the place of an admin's suspension
+    flow: *ab
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: zed, do: ADMIN_SUSPEND, comment: Under review.}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [gone]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: WRONG_INSTANCE_STATUS}
+
+  - name: force ends a suspended request
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}, approve: {id: b, by: [gone]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: APPROVE, then: {status: SUSPENDED}}
+      - {publish: {flow: t, steps: *a}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, force: true, then: {status: APPROVED}}
+
+  - name: a return in a step that is gone cannot be taken back
+    flow: *ab
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: RETURN, target_step: initiator}
+      - {publish: {flow: t, steps: [approve: {id: b, by: [bob]}]}}
+      - *migrate
+      - {by: ann, do: APPROVER_WITHDRAW, refused: TAKE_BACK_FORBIDDEN}
+
+  - name: a step that an admin skipped is asked after a return, even one that keeps approvals
+    flow: *abc
+    script:
+      - {by: ivy, do: SUBMIT, form: {n: 1}}
+      - {by: zed, do: CANCEL, task: ann, comment: It is small.}
+      - {publish: *first}
+      - *migrate
+      - {by: sam, do: RETURN, target_step: initiator, keep_approvals: true}
+      - {by: ivy, do: RESUBMIT, form: {n: 1000}}
+      - {by: sam, do: APPROVE, then: {open: [ann]}}
+
+  - name: a version that says a payment is irreversible does not make it again
+    flow: {flow: t, steps: [service: {id: pay, type: pay, repeatable: true}, approve: {id: b, by: [bob]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: erp, do: COMPLETE, step: pay}
+      - {publish: {flow: t, steps: [approve: {id: new, by: [sam]}, service: {id: pay, type: pay}, approve: {id: b, by: [bob]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: IRREVERSIBLE}
+
+  - name: a new rule does not go by what a service said of other values
+    flow:
+      flow: t
+      form: {n: {type: integer}}
+      steps:
+        - &score {service: {id: score, type: score, repeatable: true, sets: {risk: {type: integer}}}}
+        - approve: {id: a, by: [ann], editable: [n]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {n: 1}}
+      - {by: erp, do: COMPLETE, step: score, variables: {risk: 1}}
+      - {by: ann, do: EXECUTE, form: {n: 1000}}
+      - {publish: {flow: t, form: {n: {type: integer}}, steps: [*score, approve: {id: a, by: [ann], skip_when: variables.risk < 5}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, force: true, then: {status: RUNNING, open: []}}
+      - {by: erp, do: COMPLETE, step: score, variables: {risk: 9}, then: {open: [ann]}}
+
+  - name: a yes does not stand on a field that has been opened to its giver
+    flow: {flow: t, form: {n: {type: integer, visible_to: [bob]}}, steps: &both [approve: {id: a, by: [ann]}, approve: {id: b, by: [bob]}]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {n: 1}}
+      - {by: ann, do: APPROVE}
+      - {publish: {flow: t, form: {n: {type: integer, visible_to: [ann, bob]}}, steps: *both}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [ann]}}
+
+  - name: a step that an admin made up stays so through two migrations, though their choice was removed
+    flow: &vacant {flow: t, steps: [approve: {id: a, by: [ann, gone]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: zed, do: ADMIN_RESUME, users: [mei], comment: x}
+      - {by: zed, do: REMOVE_SIGN, task: mei, comment: x}
+      - {publish: {flow: t, name: Second, steps: [approve: {id: a, by: [ann, gone]}]}}
+      - *migrate
+      - {publish: *vacant}
+      - {by: zed, do: MIGRATE, flow_version: 3, comment: x, then: {open: [ann]}}
+
+  - name: a dropped timeout does not approve for someone who came to stand in during a suspension
+    flow: *timed
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {directory: {users: [{id: sam, away: {to: eve}}]}}
+      - {by: zed, do: ADMIN_SUSPEND, comment: Under review.}
+      - {by: zed, do: ADMIN_REASSIGN, task: ann, users: [sam], comment: x}
+      - {publish: *ab}
+      - *migrate
+      - {by: zed, do: ADMIN_RESUME, comment: Cleared.}
+      - {wait: 3h, then: {open: [eve]}}

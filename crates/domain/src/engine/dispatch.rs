@@ -30,6 +30,10 @@ pub(super) fn settle<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human, ma
                 continue;
             }
         }
+        // Only a migration walks a frozen request. A clock that it started would count from the freezing.
+        if turn.instance.status.is_frozen() {
+            return Vote::Undecided;
+        }
         let mut duties = None;
         for task in ready {
             dispatch(turn, step, task, &mut duties);

@@ -97,8 +97,11 @@ impl Undo {
         let steps: BTreeSet<_> = known.copied().filter(|step| self.takes(turn.flow, *step)).collect();
         for step in steps.into_iter().rev() {
             let keeps = kind == UndoKind::KeepApprovals && Some(step.whole()) != self.pivot;
-            // A step with no visit was kept by an earlier return, and has not been reached since.
-            if !keeps || turn.instance.visits.contains_key(&step) {
+            // A step with no visit has been kept or shelved, and not reached since. An admin's skipping is no approval.
+            if !keeps
+                || turn.instance.visits.contains_key(&step)
+                || turn.instance.kept.get(&step).is_some_and(Visit::was_waived)
+            {
                 undo_step(turn, step, kind, keeps);
             }
         }

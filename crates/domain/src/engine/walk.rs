@@ -232,7 +232,7 @@ pub(super) fn leave(turn: &mut Turn<'_>, step: StepIx, outcome: StepOutcome) {
 }
 
 pub(super) fn end_instance(turn: &mut Turn<'_>, status: InstanceStatus) {
-    migration::release(turn);
+    migration::release_to_end(turn);
     let decided = matches!(status, InstanceStatus::Approved | InstanceStatus::Rejected);
     turn.end_tasks(
         turn.open_tasks(),

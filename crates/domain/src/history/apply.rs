@@ -89,7 +89,7 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
         }
         Change::SeatRemoved { step, seat } => instance[*step].seats.retain(|other| other != seat),
 
-        Change::Migrated(migration) => migration.apply(instance),
+        Change::Migrated(migration) => migration.apply(instance, flow),
         Change::TasksInherited { step, tasks, irreversible } => inherit(instance, flow, *step, tasks, *irreversible),
         Change::VisitShelved { step, visit } => _ = instance.kept.insert(*step, Visit::clone(visit)),
 

@@ -6,7 +6,7 @@ use minicbor::{Decode, Encode};
 use serde::Serialize;
 
 use crate::{
-    flow::StepIx,
+    flow::{Flow, StepIx},
     ids::{FlowVersion, UserId},
     instance::{Copied, DroppedStep, Instance},
 };
@@ -15,7 +15,7 @@ use crate::{
 pub struct Migration {
     #[n(0)]
     pub to: FlowVersion,
-    /// The new place of each step that the request refers to, unless it is among the `dropped`.
+    /// The new place of each step that the request refers to, unless the new version lacks it.
     #[n(1)]
     pub places: BTreeMap<StepIx, StepIx>,
     #[n(2)]
@@ -28,7 +28,7 @@ pub struct Migration {
 }
 
 impl Migration {
-    pub(super) fn apply(&self, instance: &mut Instance) {
+    pub(super) fn apply(&self, instance: &mut Instance, flow: &Flow) {
         let moved = |step: StepIx| Some(step.moved_to(*self.places.get(&step.whole())?));
         instance.flow_version = self.to;
         instance.visits.clear();
@@ -37,7 +37,8 @@ impl Migration {
             task.step = task.step.and_then(moved);
         }
         let copied = std::mem::take(&mut instance.copied).into_iter();
-        instance.copied = copied.filter_map(|it| Some(Copied { step: moved(it.step)?, ..it })).collect();
+        let copied = copied.filter_map(|it| Some(Copied { step: moved(it.step)?, ..it }));
+        instance.copied = copied.filter(|it| self.dropped.iter().all(|gone| gone.id != flow[it.step].id)).collect();
         let kept = std::mem::take(&mut instance.kept).into_iter();
         instance.kept = kept.filter_map(|(step, visit)| Some((moved(step)?, visit))).collect();
         instance.dropped.extend_from_slice(&self.dropped);

@@ -27,7 +27,7 @@ impl Instance {
     /// The steps in which a person has or had a task, or was copied, each with the key of the task's group.
     pub fn parts_of<'i>(&'i self, user: &UserId) -> impl Iterator<Item = (StepIx, Option<&'i str>)> {
         let copied = self.copied.iter().filter(|copied| copied.people.contains(user)).map(|it| (it.step, None));
-        let tasks = self.tasks.iter().filter(|task| task.involves(user));
+        let tasks = self.tasks.iter().filter(|task| task.involves(user) && !self.is_left_behind(task));
         tasks.filter_map(|task| Some((task.step?, task.group.as_deref()))).chain(copied)
     }
 

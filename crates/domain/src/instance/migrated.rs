@@ -5,11 +5,13 @@ use serde::Serialize;
 
 use super::{Digest, Instance, Task};
 use crate::{
+    event::TaskType,
     flow::Flow,
     ids::{Revision, StepId, TaskId, UserId},
 };
 
-/// A step that the request's present version lacks. Its people may still read the request, and no more of it than before.
+/// A step that the request's present version lacks, or as it was before it came to hide less. Its people may still read the
+/// request, without the fields that it hid.
 #[derive(Clone, Debug, PartialEq, Serialize, Encode, Decode)]
 pub struct DroppedStep {
     #[n(0)]
@@ -19,7 +21,7 @@ pub struct DroppedStep {
     /// With the whole table, if it was decided by line.
     #[n(2)]
     pub hidden: Vec<String>,
-    /// In order. They have all ended, and have no [`Task::step`].
+    /// In order. If the step is gone, they have all ended, and have no [`Task::step`].
     #[n(3)]
     pub tasks: Vec<TaskId>,
     #[n(4)]
@@ -47,6 +49,16 @@ impl Instance {
         let dropped = || self.dropped.iter().find(|it| it.tasks.binary_search(&task.id).is_ok());
         let step = present.or_else(|| dropped().map(|step| (&step.id, &step.name)));
         step.map_or((StepId::INITIATOR, None), |(id, name)| (id.clone(), name.as_deref()))
+    }
+
+    /// Whether a task shows only what a [`DroppedStep`] did, because the present version has not asked its holder.
+    pub(crate) fn is_left_behind(&self, task: &Task) -> bool {
+        let is_asked = || {
+            let visit = task.step.and_then(|step| self.visits.get(&step));
+            // Finished work is inherited whoever did it.
+            visit.is_some_and(|visit| visit.id == task.visit) && (task.kind != TaskType::Work || task.status.is_open())
+        };
+        self.dropped.iter().any(|it| it.tasks.binary_search(&task.id).is_ok()) && !is_asked()
     }
 
     /// Those in which a person had a task, or was copied.

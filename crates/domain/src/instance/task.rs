@@ -8,7 +8,7 @@ use super::{Grant, StandIn};
 use crate::{
     command::Action,
     event::{DelegationType, TaskType, Timer},
-    flow::{Flow, Rule, StepIx, StepKind},
+    flow::{Flow, Rule, Step, StepIx, StepKind},
     ids::{Revision, RoleId, SeatId, TaskId, UserId, Version, VisitId},
     status::TaskStatus,
     time::Time,
@@ -387,8 +387,12 @@ impl Task {
 
     /// Whether something may have happened outside that cannot be done twice.
     pub fn is_irreversible(&self, flow: &Flow) -> bool {
+        self.step.is_some_and(|step| self.is_irreversible_in(&flow[step]))
+    }
+
+    pub(crate) fn is_irreversible_in(&self, step: &Step) -> bool {
         let done = self.decision.as_ref().is_some_and(|decision| decision.verdict == Verdict::Done);
-        self.step.is_some_and(|step| match &flow[step].kind {
+        match &step.kind {
             StepKind::Service(service) => self.was_offered && !service.repeatable,
             StepKind::Work(work) => done && !work.repeatable,
             StepKind::Approve(_)
@@ -397,6 +401,6 @@ impl Task {
             | StepKind::Choose(_)
             | StepKind::Parallel(_)
             | StepKind::Finish { .. } => false,
-        })
+        }
     }
 }

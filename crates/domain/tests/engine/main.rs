@@ -7,6 +7,7 @@ mod budget;
 mod calendars;
 mod limits;
 mod manual;
+mod migrating;
 mod office;
 mod random;
 mod records;

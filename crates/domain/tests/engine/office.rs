@@ -77,8 +77,10 @@ impl Office {
         Self { catalog, now, instance: None, history: Vec::new(), events: Vec::new(), requests: Arc::default() }
     }
 
+    /// The version that the request is on.
     pub fn flow(&self) -> &Flow {
-        self.catalog.latest("t").unwrap().1
+        let version = self.instance.as_ref().map(|instance| instance.flow_version);
+        version.map_or(self.catalog.latest("t").unwrap().1, |version| self.catalog.flow("t", version).unwrap())
     }
 
     pub fn instance(&self) -> &Instance {

@@ -16,7 +16,14 @@ use crate::{
 };
 
 pub fn take_back(turn: &mut Turn<'_>) -> Result<(), Refusal> {
-    let (step, task) = (turn.step(), turn.task().clone());
+    let task = turn.task().clone();
+    require!(
+        task.step.is_some(),
+        TakeBackForbidden,
+        "The request has moved to a version without task {}'s step.",
+        task.id
+    );
+    let step = turn.step();
     require_open_to_change(turn, step, &task)?;
     let (downstream, later) = (Undo::after(Some(step)), later_in_step(turn, step, &task));
     // Or they could remove the signer, and approve again.

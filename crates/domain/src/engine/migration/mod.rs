@@ -27,7 +27,7 @@ use crate::{
     flow::{Flow, StepIx},
     history::Change,
     ids::FlowVersion,
-    instance::{Basis, Decision, Digest, Instance, Visit},
+    instance::{Basis, Clock, Decision, Digest, Instance, Task, Visit},
     refusal::{Code, Refusal, require},
     status::InstanceStatus,
 };
@@ -60,12 +60,18 @@ pub(super) fn migrate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refu
     let done = plan.carry_out(turn, version, refit);
     if done.is_empty() && old.expires != next.expires {
         expiry::start_anew(turn)?;
-    } else if done.is_empty() && turn.has_edited() {
+    } else if turn.instance.expiry.is_some() && turn.has_edited() {
         expiry::follow_form(turn)?;
     }
     walk::from_the_top(turn);
     release(turn);
     done.iter().try_for_each(|deed| deed.require_inherited(turn))?;
+    // Whatever fills the vacancy would end the admin's suspension with it.
+    require!(
+        !is_paused || turn.instance.obstacle() != Some(InstanceStatus::Suspended),
+        WrongInstanceStatus,
+        "An admin has suspended the request, and a step of that version finds too few people. Resume it first."
+    );
 
     if turn.instance.status.is_frozen() && !is_paused && turn.instance.obstacle() != Some(status) {
         freeze::thaw(turn);
@@ -88,6 +94,14 @@ fn target<'a>(turn: &Turn<'a>, command: &Command) -> Result<(FlowVersion, &'a Fl
     );
     let version = command.flow_version.ok_or_else(|| actions::needs(command, "flow_version", "a `flow_version`"))?;
     actions::find_flow(turn.catalog, key, Some(version))
+}
+
+/// For a request that is about to end. Subscribers rely on it that only a running one is ever decided.
+pub(super) fn release_to_end(turn: &mut Turn<'_>) {
+    release(turn);
+    if turn.entry.action == Action::Migrate && turn.instance.status.is_frozen() {
+        turn.record(Change::StatusChanged(InstanceStatus::Running));
+    }
 }
 
 /// An admin who tidies up versions does not mean to approve or reject anything.
@@ -149,10 +163,12 @@ fn follow_timing(turn: &mut Turn<'_>, step: StepIx, former: &Former) {
     if former.has_same_timing && former.has_same_values(turn, step) {
         return;
     }
-    for task in turn.select(step, |task| task.counts() && task.thawed_status().is_dispatched()) {
+    // A task that went to a stand-in during a suspension has its clock before it is dispatched.
+    let has_clock = |task: &Task| task.thawed_status().is_dispatched() || task.clock != Clock::default();
+    for task in turn.select(step, |task| task.counts() && task.status.is_open() && has_clock(task)) {
         let before = turn.instance[task].clock;
         clock::start(turn, task);
-        if turn.instance[task].clock != before {
+        if turn.instance[task].clock != before && turn.instance[task].thawed_status().is_dispatched() {
             turn.record(Change::TaskReminded(task));
         }
     }

@@ -74,17 +74,25 @@ impl<'a> Plan<'a> {
         Some(step.moved_to(*self.places.get(&step.whole())?))
     }
 
+    /// Either version may say that a step is irreversible: the later one may be there to stop a second payment.
     fn find_deeds(&mut self, instance: &Instance) -> Result<(), Refusal> {
         let old = self.old;
         let mut ever_done = instance.tasks.iter().filter(|task| task.is_irreversible(old)).filter_map(|task| task.step);
         if let Some(gone) = ever_done.find(|step| self.place_of(*step).is_none()) {
             return Err(irreversible(&old[gone].id));
         }
-        for (step, visit) in instance.visits.iter().filter(|(_, visit)| visit.irreversible) {
+        for (step, visit) in &instance.visits {
+            let is_deed = |task: &&Task| {
+                let is_so_now = |place: StepIx| task.is_irreversible_in(&self.next[place]);
+                task.is_irreversible(old) || self.place_of(*step).is_some_and(is_so_now)
+            };
+            let deeds: Vec<_> = instance.tasks_of(visit).filter(is_deed).collect();
+            if deeds.is_empty() && !visit.irreversible {
+                continue;
+            }
             // A block is so only if a jump has left a payment behind in it, to which its conditions would lead again.
             let place = self.place_of(*step).filter(|_| old[*step].branches().is_empty());
-            let tasks = instance.tasks_of(visit).filter(|task| task.is_live() && task.is_irreversible(old));
-            let tasks = tasks.map(|task| task.id).collect();
+            let tasks = deeds.iter().filter(|task| task.is_live()).map(|task| task.id).collect();
             self.done.push(Deed { step: place.ok_or_else(|| irreversible(&old[*step].id))?, tasks });
         }
         Ok(())
@@ -148,12 +156,6 @@ impl<'a> Plan<'a> {
     /// See [`Basis::good_from`].
     fn good_from(&self, instance: &Instance, step: StepIx, refit: &Refit) -> Option<Revision> {
         let (old, next) = (&self.old[step], &self.next[self.place_of(step)?]);
-        let is_still_hidden = |field: &str| {
-            next.hidden.iter().any(|it| it == field) || self.next.form.restricted().any(|(it, _)| it == field)
-        };
-        let mut hidden = old.hidden.iter().map(String::as_str).chain(self.old.form.restricted().map(|(name, _)| name));
-        let shows_more = matches!(old.kind, StepKind::Approve(_))
-            && hidden.any(|field| !is_blank(instance.form.get(field)) && !is_still_hidden(field));
         // A yes may have outlived an edit that would now have voided it.
         let excuses_less = self.old.form.fields.iter().any(|(name, old)| {
             self.next
@@ -162,8 +164,30 @@ impl<'a> Plan<'a> {
                 .get(name)
                 .is_some_and(|new| !new.minor && (old.minor || (old.minor_if_lowered && !new.minor_if_lowered)))
         });
+        let is_outdated = match (&old.kind, &next.kind) {
+            (StepKind::Approve(_), _) => instance
+                .form
+                .names()
+                .any(|field| !is_blank(instance.form.get(field)) && self.uncovers(old, next, field)),
+            // So may a service's answer, and there is no telling which values it was sent.
+            (StepKind::Service(service), StepKind::Service(next)) if service.repeatable => {
+                let steered = self.old.is_steered_by(service.sets.names());
+                let matters_more = self.next.is_steered_by(next.sets.names()) && (excuses_less || !steered);
+                matters_more && instance.form_revision > Revision(1)
+            }
+            (_, _) => false,
+        };
         let from = if excuses_less { instance.form_revision } else { Revision(0) };
-        (!refit.is_material && !shows_more).then_some(from)
+        (!refit.is_material && !is_outdated).then_some(from)
+    }
+
+    /// Whether a step may show one of its people a field that it kept from them.
+    fn uncovers(&self, old: &Step, next: &Step, field: &str) -> bool {
+        let hides = |step: &Step| step.hidden.iter().any(|it| it == field);
+        let readers = |flow: &'a Flow| flow.form.fields.get(field)?.visible_to.as_deref();
+        let has_more_readers = readers(self.old)
+            .is_some_and(|then| readers(self.next).is_none_or(|now| now.iter().any(|entry| !then.contains(entry))));
+        !hides(next) && (hides(old) || has_more_readers)
     }
 
     /// Leaves the request at the start of the new version, with the tasks that it had.
@@ -185,11 +209,7 @@ impl<'a> Plan<'a> {
         let migration = Migration {
             to,
             places: in_use.iter().filter_map(|step| Some((*step, self.place_of(*step)?))).collect(),
-            dropped: in_use
-                .iter()
-                .filter(|it| self.place_of(**it).is_none())
-                .map(|it| self.dropped(instance, *it))
-                .collect(),
+            dropped: in_use.iter().filter_map(|step| self.dropped(instance, *step)).collect(),
             acted: self.acted(instance),
             title: refit.title,
         };
@@ -207,16 +227,21 @@ impl<'a> Plan<'a> {
         self.done
     }
 
-    fn dropped(&self, instance: &Instance, place: StepIx) -> DroppedStep {
-        let step = &self.old[place];
+    /// For a step that is gone, or that shows more than it did: what it now shows may be meant for other people.
+    fn dropped(&self, instance: &Instance, place: StepIx) -> Option<DroppedStep> {
+        let (step, next) = (&self.old[place], self.place_of(place).map(|place| &self.next[place]));
+        if next.is_some_and(|next| step.hidden.iter().all(|field| next.hidden.contains(field))) {
+            return None;
+        }
         let tasks = instance.tasks.iter().filter(|task| task.step.is_some_and(|it| it.whole() == place));
-        DroppedStep {
+        let hidden: BTreeSet<_> = step.withholds().chain(next.into_iter().flat_map(Step::withholds)).collect();
+        Some(DroppedStep {
             id: step.id.clone(),
             name: step.name.clone(),
-            hidden: step.withholds().map(String::from).collect(),
-            tasks: tasks.map(|task| task.id).collect(),
+            hidden: hidden.into_iter().map(String::from).collect(),
+            tasks: tasks.filter(|task| !instance.is_left_behind(task)).map(|task| task.id).collect(),
             copied: instance.copied.iter().filter(|it| it.step == place).flat_map(|it| it.people.clone()).collect(),
-        }
+        })
     }
 
     /// Who has acted in the steps that the new version keeps apart. Of two acts that it would not have allowed together,

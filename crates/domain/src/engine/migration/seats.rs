@@ -70,7 +70,8 @@ impl Inheritance {
     pub fn fills(&self, turn: &mut Turn<'_>, step: StepIx, seat: SeatId, pool: &[UserId]) -> bool {
         let Some((former, old)) = self.former.as_ref().zip(self.seats.get(&seat)) else { return false };
         bring_over(turn, step, former, (*old, seat));
-        for task in turn.select(step, |task| task.seat == seat && task.is_live() && is_the_flows_pool(task)) {
+        let may_be_offered = |task: &Task| is_the_flows_pool(task) && (task.is_live() || task.was_cut_short());
+        for task in turn.select(step, |task| task.seat == seat && may_be_offered(task)) {
             if turn.instance[task].status.is_open() {
                 pools::offer_to(turn, step, task, pool.to_vec());
             } else {
@@ -97,8 +98,9 @@ impl Inheritance {
 }
 
 fn bring_over(turn: &mut Turn<'_>, step: StepIx, former: &Former, (old, seat): (SeatId, SeatId)) {
-    let tasks: Vec<TaskId> =
-        turn.instance.tasks_of(&former.visit).filter(|it| it.seat == old).map(|it| it.id).collect();
+    // Those that have been brought over already have new seats, which may have this one's number.
+    let is_in_it = |task: &&Task| task.visit == former.visit.id && task.seat == old;
+    let tasks: Vec<TaskId> = turn.instance.tasks_of(&former.visit).filter(is_in_it).map(|it| it.id).collect();
     if former.visit.basis.is_some() {
         tasks.into_iter().for_each(|task| staffing::restore_task(turn, step, task, seat));
     } else {
@@ -133,12 +135,16 @@ impl<'i> Seat<'i> {
     }
 
     fn was_added(&self) -> bool {
-        self.tasks[0].origin == Origin::Added && self.tasks[0].part == Part::Main
+        self.tasks.iter().any(|task| task.added_by.is_some() && task.part == Part::Main)
     }
 
-    /// The new seat of whoever holds this one, or else of whoever it was first given to.
+    /// The new seat of whoever the flow first gave this one to. Someone who was only added or handed it gets a task of
+    /// their own: this one could be removed by its adder, and would outlast the role that they are asked for.
     fn successor(&self, asked: &HashMap<&UserId, SeatId>, is_pool: bool) -> Option<SeatId> {
         let first = self.tasks.iter().find(|task| task.part == Part::Main)?;
+        if first.added_by.is_some() || matches!(first.origin, Origin::Delegated { .. }) {
+            return None;
+        }
         // A task that can go back to a pool is of no use to one person, nor one person's to a pool.
         if self.vote == Vote::Undecided && is_the_flows_pool(first) != is_pool {
             return None;
@@ -150,8 +156,7 @@ impl<'i> Seat<'i> {
             Some(claimer) if is_the_flows_pool(first) => Some(first.stand_in(claimer).map_or(claimer, |it| &it.away)),
             holder => first.former_assignees.first().or(holder.as_ref()),
         };
-        let holders = self.live().filter(|task| task.part.holds_seat()).filter_map(|task| task.assignee.as_ref());
-        let seat = holders.chain(first_holder).find_map(|person| asked.get(person))?;
+        let seat = asked.get(first_holder?)?;
         // Nobody acts for two seats.
         self.people().all(|person| asked.get(person).is_none_or(|own| own == seat)).then_some(*seat)
     }

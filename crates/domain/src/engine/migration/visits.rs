@@ -117,9 +117,9 @@ pub fn computation(turn: &mut Turn<'_>, step: StepIx) -> bool {
 
 fn take_over(turn: &mut Turn<'_>, step: StepIx, Former { visit, assigned, .. }: &Former) {
     let seats = if visit.seats.is_empty() { Default::default() } else { staffing::copy_seats(turn, step, visit) };
-    // A service's task has no seat. Those of a seat that was removed have all ended, and stay behind.
-    let seat_of = |task: &Task| if task.seat == SeatId(0) { Some(task.seat) } else { seats.get(&task.seat).copied() };
-    let tasks = turn.instance.tasks_of(visit).filter_map(|task| Some((task.id, seat_of(task)?))).collect();
+    // A service's task has no seat, and nor have those of a seat that was removed.
+    let seat_of = |task: &Task| seats.get(&task.seat).copied().unwrap_or(SeatId(0));
+    let tasks = turn.instance.tasks_of(visit).map(|task| (task.id, seat_of(task))).collect();
     turn.record(Change::TasksInherited { step, tasks, irreversible: visit.irreversible });
     for values in assigned {
         turn.record(Change::VariablesSet(Assignment { step: Some(step), values: values.clone() }));
