@@ -26,6 +26,7 @@ pub enum Move {
     Jump,
     TakeBack,
     Edit,
+    Migration,
 }
 
 impl Move {
@@ -35,6 +36,7 @@ impl Move {
             Self::Return => entry.action == Action::Return,
             Self::Jump => entry.action == Action::Jump,
             Self::TakeBack => entry.action == Action::ApproverWithdraw,
+            Self::Migration => entry.action == Action::Migrate,
             Self::Edit => entry.changes.iter().any(|change| matches!(change, Change::FormEdited { .. })),
         }
     }

@@ -9,6 +9,7 @@ use huiqian_domain::{
     history::Change,
     ids::UserId,
     instance::{Instance, Origin, Task},
+    status::TaskStatus,
     time::Time,
 };
 use jiff::SignedDuration;
@@ -63,19 +64,27 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
     let is_escalated = entry.action == Action::Escalate && old.is_some_and(|old| old.assignee != task.assignee);
     let Some(old) = old.filter(|_| !is_escalated) else { return vec![anew] };
 
+    let is_migration = entry.action == Action::Migrate;
+    let old_flow = office.catalog.flow("t", before.unwrap().flow_version).unwrap();
+    if old_flow[old.step.unwrap()].timing() != Some(timing) {
+        return vec![anew];
+    }
     let mut kept = old.clock.due_at.unwrap();
     if let Some(frozen_at) = before.unwrap().frozen_at.filter(|frozen_at| *frozen_at < kept) {
         let left = |person| working_minutes(office, person, frozen_at).take_while(|minute| *minute < kept).count();
-        kept = kept.max(latest(office, old, |person| after(office, person, left(person))));
+        kept = kept
+            .max(latest(office, if is_migration { task } else { old }, |person| after(office, person, left(person))));
     }
     let edits =
         entry.changes.iter().any(|change| matches!(change, Change::FormEdited { .. } | Change::VariablesSet(_)));
-    if edits && timing.on_timeout == Some(OnTimeout::Approve) { vec![kept, anew] } else { vec![kept] }
+    // A migration starts the clock anew if the values are others.
+    if is_migration || (edits && timing.on_timeout == Some(OnTimeout::Approve)) { vec![kept, anew] } else { vec![kept] }
 }
 
 /// A pool is due when each of its people has had their time. A service has nobody's calendar.
 fn latest<'t>(office: &Office, task: &'t Task, time: impl Fn(Option<&'t UserId>) -> Time) -> Time {
-    let people = if task.thawed_status().is_held() { task.assignee.as_slice() } else { &task.candidates };
+    let is_one_persons = task.assignee.is_some() && task.thawed_status() != TaskStatus::Reserved;
+    let people = if is_one_persons { task.assignee.as_slice() } else { &task.candidates };
     let own = people.iter().filter(|_| office.flow().calendar.is_some()).map(|person| time(Some(person)));
     own.max().unwrap_or_else(|| time(None))
 }

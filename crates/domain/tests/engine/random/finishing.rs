@@ -36,7 +36,14 @@ pub fn assert_can_finish(request: &Request, directory: Directory) -> Request {
     };
     office.catalog.directory = Arc::new(directory);
     let log = Log::new("On the way to finishing the run below:");
-    let mut request = Request { office, oracle: request.oracle.clone(), log, rates: request.rates.clone(), ..*request };
+    let mut request = Request {
+        office,
+        oracle: request.oracle.clone(),
+        log,
+        rates: request.rates.clone(),
+        sources: Vec::new(),
+        ..*request
+    };
     if !request.rates.contains_key("chf") {
         request.publish_rates(&[("eur", 1), ("gbp", 2), ("chf", 3)]);
     }

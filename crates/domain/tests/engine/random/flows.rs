@@ -16,7 +16,15 @@ pub fn flow(dice: &mut Dice) -> String {
     drafts.find(|draft| Flow::parse(draft).is_ok()).expect("some random flow can be published")
 }
 
-fn draft(dice: &mut Dice, has_policy: bool) -> String {
+/// One more step for a later version, of any `kind` by default. The IDs in it follow `last_id`.
+pub fn step(dice: &mut Dice, has_policy: bool, last_id: usize, kind: Option<&str>, humans: Vec<String>) -> Value {
+    let variables = if dice.one_in(4) { vec![dice.pick(&["risk", "v0"]).into()] } else { Vec::new() };
+    let mut author = Author { dice, has_policy, steps: last_id, humans, variables, has_owners: false };
+    let mut steps = std::iter::repeat_with(|| author.step(2, true));
+    steps.find(|step| kind.is_none_or(|kind| step.get(kind).is_some())).unwrap()
+}
+
+pub fn draft(dice: &mut Dice, has_policy: bool) -> String {
     let mut author =
         Author { dice, has_policy, steps: 0, humans: Vec::new(), variables: Vec::new(), has_owners: false };
     let mut steps = vec![author.human("approve")];

@@ -33,7 +33,7 @@ pub fn check(request: &Request, before: Option<&Instance>) {
     if office.flow().form.fields["lines"].columns.fields.contains_key("rate") {
         assert_rows_have_their_rates(request, &old, &form);
     }
-    if let Some(before) = before.filter(|_| old != form) {
+    if let Some(before) = before.filter(|it| old != form && it.flow_version == office.instance().flow_version) {
         assert_edit_was_in_sight(office, before, &old, &form);
     }
 }
@@ -76,7 +76,7 @@ fn assert_lookups_were_current(request: &Request, old: &Object, form: &Object) {
     let is_applied = |field| is_set(field) || matches!(entry.action, Action::Submit | Action::Resubmit);
     assert!(!is_applied("currency") || request.rates.contains_key(form["currency"].as_str().unwrap()));
     if office.flow().form.fields.contains_key("usd") {
-        let is_repriced = is_applied("amount") || is_applied("currency");
+        let is_repriced = is_applied("amount") || is_applied("currency") || !old.contains_key("usd");
         let usd = if is_repriced { formulas::usd(form, &request.rates) } else { Some(whole(&old["usd"])) };
         assert_eq!(Some(whole(&form["usd"])), usd);
     }
@@ -124,7 +124,9 @@ pub fn sight(office: &Office, instance: &Instance, person: &UserId) -> Option<Si
     }
     let group = |step, key: Option<&str>| Some(Group { column: flow[step].per()?.column.clone(), key: key?.into() });
     let parts: Vec<_> = instance.parts_of(person).map(|(step, key)| (step, group(step, key))).collect();
-    (!parts.is_empty()).then(|| Sight::through(flow, &parts).of_person(flow, directory, person))
+    let dropped: Vec<_> = instance.dropped_parts_of(person).map(|step| &step.hidden[..]).collect();
+    let sight = dropped.iter().fold(Sight::through(flow, &parts), |sight, hidden| sight.or_all_but(hidden));
+    (!parts.is_empty() || !dropped.is_empty()).then(|| sight.of_person(flow, directory, person))
 }
 
 fn assert_secrets_are_kept(office: &Office, form: &Object) {

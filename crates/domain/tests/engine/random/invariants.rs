@@ -6,9 +6,9 @@ use huiqian_domain::{
     command::{Action, Command},
     engine::Decided,
     event::TaskType,
-    flow::{Human, IfEmpty, IfInitiator, OnReject, Rule, StepIx, StepKind},
+    flow::{Human, IfEmpty, IfInitiator, OnReject, Rule, Step, StepIx, StepKind},
     history::{self, Entry},
-    ids::{SeatId, TaskId, UserId},
+    ids::{FlowVersion, SeatId, TaskId, UserId},
     instance::{Cause, Formula, Instance, Part, Record, StepOutcome, Task, Verdict, Visit},
     refusal::Refusal,
     status::{InstanceStatus, TaskStatus},
@@ -79,7 +79,7 @@ fn assert_passed(office: &Office, steps: &[StepIx]) -> bool {
                 let groups: Vec<_> = office.instance().groups_of(at).map(|(group, _)| group).collect();
                 !groups.is_empty() && assert_passed(office, &groups)
             }
-            (StepOutcome::Passed, StepKind::Approve(human) | StepKind::Work(human)) => has_the_votes(office.instance(), visit, human),
+            (StepOutcome::Passed, StepKind::Approve(human) | StepKind::Work(human)) => is_earlier_work(office, step, visit) || has_the_votes(office.instance(), visit, human),
             (StepOutcome::Passed, StepKind::Choose(branches) | StepKind::Parallel(branches)) => {
                 let is_choice = matches!(step.kind, StepKind::Choose(_));
                 let mut passed_by = (0..branches.len()).filter(|branch| !visit.branches.contains(branch) && (!is_choice || *branch < visit.branches[0]));
@@ -98,6 +98,13 @@ fn assert_passed(office: &Office, steps: &[StepIx]) -> bool {
         assert!(is_justified, "approved past step {}: {visit:#?}\n{:#?}", step.id, office.instance().tasks);
         true
     })
+}
+
+/// Work that was finished under an earlier version stands, whatever this one's rule.
+fn is_earlier_work(office: &Office, step: &Step, visit: &Visit) -> bool {
+    let migrated_in = office.history.iter().rfind(|entry| entry.action == Action::Migrate).map(|entry| entry.version);
+    let mut done = office.instance().tasks_of(visit).filter_map(Task::standing_decision);
+    matches!(step.kind, StepKind::Work(_)) && done.any(|decision| Some(decision.entry) < migrated_in)
 }
 
 /// Counts afresh, without the engine's tally.
@@ -184,12 +191,15 @@ fn assert_an_edit_voids_its_steps_approvals(office: &Office, before: Option<&Ins
 
 fn assert_nobody_is_paid_twice(office: &Office, was_forced: bool) {
     let mut paid_in = HashMap::new();
-    for task in office
-        .instance()
-        .tasks
-        .iter()
-        .filter(|task| task.kind == TaskType::Service && task.is_irreversible(office.flow()))
-    {
+    let was_ever_repeatable = |task: &&Task| {
+        let versions =
+            (1..office.instance().flow_version.0).map(|it| office.catalog.flow("t", FlowVersion(it)).unwrap());
+        let mut steps = versions.filter_map(|flow| Some(&flow[flow.find(&office.flow()[task.step?].id)?]));
+        steps.any(|step| matches!(&step.kind, StepKind::Service(service) if service.repeatable))
+    };
+    for task in office.instance().tasks.iter().filter(|task| {
+        task.kind == TaskType::Service && task.is_irreversible(office.flow()) && !was_ever_repeatable(task)
+    }) {
         let earlier: Option<&Task> = paid_in.insert(task.step, task);
         let is_retry = |earlier: &Task| earlier.visit == task.visit && earlier.was_ended_as(Cause::ServiceFailed);
         assert!(earlier.is_none_or(is_retry) || was_forced, "{earlier:?}\n{task:?}");

@@ -7,9 +7,11 @@ mod finishing;
 mod flows;
 mod forms;
 mod invariants;
+mod migrations;
 mod oracle;
 mod policy;
 mod request;
+mod revisions;
 mod staff;
 mod subscriber;
 mod values;
@@ -57,6 +59,7 @@ struct Score {
     /// How many of the states reached were approved, or led to approval when brought to their end.
     approvals: usize,
     coverage: Coverage,
+    migrations: migrations::Effects,
 }
 
 fn play(seed: u64, score: &mut Score) {
@@ -68,14 +71,16 @@ fn play(seed: u64, score: &mut Score) {
     let has_policy = values::has_policy(request.office.flow());
     request.office.requests = values::ORDERS.clone();
     deadlines::publish_calendars(&mut request.office);
+    // Some requests stay on their version, and for some the directory and the table stand still.
+    let (migrates, is_calm) = (dice.one_in(2), dice.one_in(8));
     for _ in 0..COMMANDS_A_REQUEST {
-        if has_policy && dice.one_in(20) {
+        if has_policy && !is_calm && dice.one_in(20) {
             let rates = ["eur", "gbp", "chf"].map(|currency| (currency, dice.pick(&[1, 2, 3])));
             request.publish_rates(&rates[..dice.pick(&[2, 3, 3])]);
         }
         let office = &mut request.office;
         office.now = office.now.plus(SignedDuration::from_mins(dice.below(50) as i64));
-        if dice.one_in(if has_policy { 7 } else { 10 }) {
+        if !is_calm && dice.one_in(if has_policy { 7 } else { 10 }) {
             let is_regrading = has_policy && dice.one_in(3);
             request.log.note(if is_regrading {
                 staff.regrade(&mut dice)
@@ -94,14 +99,23 @@ fn play(seed: u64, score: &mut Score) {
             let command = if owes_recheck && is_running && dice.one_in(2) {
                 owes_recheck = false;
                 office::command(&UserId::DIRECTORY, Action::Recheck)
+            } else if migrates && before.is_some() && dice.one_in(10) {
+                migrations::publish_and_ask(&mut request, &mut dice)
             } else {
                 commands::command(office, &mut dice)
             };
+            let office = &request.office;
             invariants::check_answer(office, &command, &office.consider(&command));
             let result = request.send(&command);
             let (accepted, sent) = score.actions.entry(command.action).or_default();
             (*accepted, *sent, score.sent) = (*accepted + usize::from(result.is_ok()), *sent + 1, score.sent + 1);
             was_forced |= result.is_ok() && command.action == Action::Jump && command.force;
+            if let Some(before) = before.as_ref().filter(|_| result.is_ok()) {
+                score.migrations.note(&request.office, before);
+                if command.action == Action::Migrate {
+                    migrations::check(&request, &command, before, is_calm);
+                }
+            }
             result
         };
         let Ok(events) = result else { continue };
@@ -139,6 +153,7 @@ fn no_run_of_commands_approves_wrongly_breaks_an_invariant_or_strands_a_request(
     println!("the oracle agreed with {} approvals", score.approvals);
     assert!(score.approvals * 10 >= score.sent, "the oracle had too little to judge");
     println!("{}", score.coverage);
+    score.migrations.assert_all_were_seen();
     for it in Move::iter().filter(|it| *it == Move::Submit || commands >= LONG_RUN) {
         score.coverage.assert_has_every_key_after(it);
     }

@@ -5,6 +5,7 @@ use std::{sync::Arc, thread};
 use huiqian_domain::{
     command::{Action, Command},
     event::Event,
+    ids::FlowVersion,
     lookup::Table,
     refusal::Refusal,
 };
@@ -20,14 +21,27 @@ pub struct Request {
     /// What the lookup table says, for the oracle.
     pub rates: Rates,
     pub table_versions: usize,
+    /// Of each version of the flow, from the first.
+    pub sources: Vec<String>,
 }
 
 impl Request {
     pub fn new(office: Office, seed: u64, flow: &str) -> Self {
         let log = Log(vec![format!("HUIQIAN_RANDOM_SEED={seed}"), flow.into()]);
-        let mut request = Self { office, oracle: Oracle::default(), log, rates: Rates::default(), table_versions: 0 };
+        let mut request = Self {
+            office,
+            oracle: Oracle::default(),
+            log,
+            rates: Rates::default(),
+            table_versions: 0,
+            sources: vec![flow.into()],
+        };
         request.publish_rates(&[("eur", 1), ("gbp", 2), ("chf", 3)]);
         request
+    }
+
+    pub fn source(&self, version: FlowVersion) -> &str {
+        &self.sources[version.0 as usize - 1]
     }
 
     pub fn publish_rates(&mut self, rates: &[(&'static str, i64)]) {
@@ -48,7 +62,8 @@ impl Request {
         }
         let decided = result?;
         self.log.note(format!("{}: {}", self.office.now, describe(command)));
-        if let Err(fault) = self.oracle.read(self.office.flow(), command, &decided.entry, &now) {
+        let flow = self.office.catalog.flow("t", decided.instance.flow_version).unwrap();
+        if let Err(fault) = self.oracle.read([self.office.flow(), flow], command, &decided.entry, &now) {
             panic!("{} ({})\n{:#?}", fault.kind, fault.detail, decided.instance);
         }
         Ok(self.office.keep(decided))
@@ -65,6 +80,7 @@ fn describe(command: &Command) -> String {
         Action::Return | Action::Jump => {
             json!({"to": target_step, "keep": command.keep_approvals, "force": command.force})
         }
+        Action::Migrate => json!({"to": command.flow_version, "force": command.force}),
         _ => json!([]),
     };
     let values = [form, variables].map(|json| json.as_deref().unwrap_or_default()).join(" ");

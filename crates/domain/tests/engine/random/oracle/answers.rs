@@ -58,8 +58,12 @@ impl Ledger {
     pub(super) fn carried_answer(&self, act: &Act<'_>, task: TaskId, earlier: TaskId) -> Answer {
         let (job, old, pass) = (&self.jobs[&task], &self.jobs[&earlier], self.pass_of(task));
         let step_of = |task| self.passes[self.pass_of(task)].step;
+        let then = &self.passes[self.pass_of(earlier)];
+        if let Some(unshelved) = job.kept.clone().filter(|_| then.is_shelved()) {
+            return unshelved;
+        }
         let carried = if step_of(task) == step_of(earlier) {
-            old.kept.clone()
+            old.kept.clone().filter(|_| then.former.as_ref().is_none_or(|it| !it.has_changed && !it.shows_more))
         } else {
             let skips = act.flow[step_of(task)].human().unwrap().if_repeated == IfRepeated::Skip;
             let is_asked_here = |person: &UserId| match &job.holder {

@@ -11,7 +11,7 @@ use huiqian_domain::{
     fields::Object,
     flow::{Deadline, Flow, StepIx},
     history::Change,
-    ids::{TaskId, UserId},
+    ids::{StepId, TaskId, UserId},
     status::InstanceStatus,
     time::Time,
 };
@@ -28,9 +28,12 @@ pub type Acts = Arc<BTreeSet<(UserId, StepIx)>>;
 #[derive(Clone, Default)]
 pub struct Conduct {
     pub acts: Acts,
+    /// The same in any version, whether or not it still counts.
+    pub ever: BTreeSet<(UserId, StepId)>,
+    started_at: Option<Time>,
     pub expires_at: Option<Time>,
     /// The step of each task, and whether the task counts.
-    tasks: BTreeMap<TaskId, (StepIx, bool)>,
+    pub tasks: BTreeMap<TaskId, (StepIx, bool)>,
 }
 
 pub fn has_acted_apart(flow: &Flow, acts: &Acts, step: StepIx, person: &UserId) -> bool {
@@ -65,21 +68,31 @@ impl Conduct {
         let is_second = has_acted_apart(flow, &self.acts, step, person);
         require(!is_second, "one person acted in two steps that are kept apart", || person.to_string())?;
         Arc::make_mut(&mut self.acts).insert((person.clone(), step.whole()));
+        self.ever.insert((person.clone(), flow[step].id.clone()));
         Ok(())
+    }
+
+    /// On submission, and for a version with another `expires`.
+    pub(super) fn start_anew(&mut self, flow: &Flow, form: &Object) {
+        self.expires_at = flow.expires.as_ref().map(|expires| match expires {
+            Deadline::After(_) => self.started_at.unwrap().plus(SignedDuration::from_hours(LIFE_HOURS)),
+            Deadline::At(_) => formulas::starts(form),
+        });
     }
 
     /// `form` is as the entry left it, and `is_irreversible` says whether the entry let such a step begin.
     pub(super) fn read_time(&mut self, act: &Act<'_>, form: &Object, is_irreversible: bool) -> Result<(), Fault> {
-        let is_new = act.command.action == Action::Submit;
+        // A migration gives no expiry to a request that has done something irreversible.
+        if is_irreversible && act.command.action == Action::Migrate {
+            self.expires_at = None;
+        }
         let had_expired = self.expires_at.is_some_and(|at| at <= act.now.at);
         require(had_expired || act.command.action != Action::Expire, "a request expired early", String::new)?;
-        match act.flow.expires {
-            Some(Deadline::After(_)) if is_new => {
-                self.expires_at = Some(act.now.at.plus(SignedDuration::from_hours(LIFE_HOURS)));
-            }
-            Some(Deadline::At(_)) if is_new => self.expires_at = Some(formulas::starts(form)),
-            Some(Deadline::At(_)) => self.expires_at = self.expires_at.map(|at| at.min(formulas::starts(form))),
-            Some(Deadline::After(_)) | None => {}
+        if act.command.action == Action::Submit {
+            self.started_at = Some(act.now.at);
+            self.start_anew(act.flow, form);
+        } else if let Some(Deadline::At(_)) = act.flow.expires {
+            self.expires_at = self.expires_at.map(|at| at.min(formulas::starts(form)));
         }
         let decides = act.entry.changes.iter().any(|change| {
             matches!(change, Change::TaskDecided { .. } | Change::StatusChanged(InstanceStatus::Approved))

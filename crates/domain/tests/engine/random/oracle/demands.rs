@@ -105,6 +105,7 @@ impl Audit<'_> {
         let was_skipped = pass.outcome() == Some(StepOutcome::Skipped);
         require(!was_skipped, "a step that the form demands was skipped", String::new)?;
         match &step.kind {
+            StepKind::Work(_) if pass.is_finished_work => {}
             StepKind::Approve(human) | StepKind::Work(human) => {
                 for name in human.by.iter().flat_map(People::variables) {
                     self.check_is_current(pass, name)?;

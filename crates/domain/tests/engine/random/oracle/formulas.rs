@@ -142,7 +142,10 @@ pub fn differing(flow: &Flow, sight: &Sight, then: &Object, now: &Object) -> Vec
     let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
     let differing =
         sight.view(then).into_iter().filter(|(name, value)| !is_empty(value) && now.get(name) != Some(value));
-    differing.map(|(name, _)| name).filter(|name| !flow.form.fields[name].minor).collect()
+    differing
+        .map(|(name, _)| name)
+        .filter(|name| flow.form.fields.get(name).is_some_and(|field| !field.minor))
+        .collect()
 }
 
 /// Those of them that void a yes.

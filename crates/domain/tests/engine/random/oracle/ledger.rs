@@ -2,7 +2,10 @@
 //!
 //! History is trusted for what happened and in what order, never for whether it was right.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use huiqian_domain::{
     command::Action,
@@ -39,7 +42,11 @@ pub struct Ledger {
     pub says: Vec<Say>,
     pub jobs: BTreeMap<TaskId, Job>,
     /// Service tasks that have not been sent yet.
-    calls: BTreeMap<TaskId, StepIx>,
+    pub calls: BTreeMap<TaskId, StepIx>,
+    /// The steps that an admin skipped under an earlier version, and that the flow has yet to come by.
+    pub waivers: BTreeSet<StepIx>,
+    /// What each step had set before the last migration.
+    pub former_variables: BTreeMap<(StepIx, String), Variable>,
     /// Who has been shown the request, and through which step and group.
     pub readers: Vec<(UserId, StepIx, Option<Group>)>,
     /// The directories that a pool may still be following.
@@ -57,6 +64,9 @@ impl Ledger {
         let mut acted = Vec::new();
         for change in &act.entry.changes {
             self.read_step(act, change);
+            if let Change::TasksInherited { step, tasks, .. } = change {
+                self.inherit(act, *step, tasks)?;
+            }
             self.read_task(act, change);
             self.read_reuse(act, change)?;
             acted.extend(self.read_deed(act, change));
@@ -117,8 +127,9 @@ impl Ledger {
                 self.form = submission.form.to_object().into();
             }
             if let Change::FormEdited { values, .. } = change {
-                let mut fields = values.names().map(|name| &act.flow.form.fields[name]);
-                if fields.any(|field| !field.minor && !field.minor_if_lowered) {
+                let is_new_field = |name: &str| act.command.action == Action::Migrate && !self.form.contains_key(name);
+                let is_minor = |name| act.flow.form.fields.get(name).is_none_or(|it| it.minor || it.minor_if_lowered);
+                if values.names().any(|name| !is_new_field(name) && !is_minor(name)) {
                     self.edited_in = Some(act.entry.version);
                 }
                 let form = Arc::make_mut(&mut self.form);
@@ -180,14 +191,17 @@ impl Ledger {
             Change::StepStateChanged { step, to } => self.pass_mut(*step).state = to.clone(),
             Change::StepReopened { step } => self.pass_mut(*step).state = VisitState::Running,
             Change::StepLeft { step, outcome } => {
+                let is_skipped = matches!(outcome, StepOutcome::JumpedOver | StepOutcome::Cancelled);
+                let stays_waived = self.waivers.remove(step) && is_skipped;
                 let waives = matches!(
                     (act.command.action, outcome),
                     (Action::Jump, StepOutcome::JumpedOver) | (Action::Cancel, StepOutcome::Cancelled)
                 );
-                self.pass_mut(*step).is_waived = waives && self.is_override(act);
+                self.pass_mut(*step).is_waived = (waives && self.is_override(act)) || stays_waived;
                 self.pass_mut(*step).state = VisitState::Ended(*outcome);
             }
             Change::StepUndone { step, .. } => {
+                self.waivers.remove(step);
                 self.path.retain(|other, _| other != step && other.whole() != *step);
                 self.variables.retain(|(set_by, ..)| *set_by != Some(*step));
             }
@@ -213,6 +227,9 @@ impl Ledger {
             resumed: Vec::new(),
             acted_on: None,
             kept_from: None,
+            is_deed: false,
+            is_finished_work: false,
+            former: None,
         });
     }
 
@@ -225,6 +242,12 @@ impl Ledger {
                 None => Variable::FromAdmin(value),
                 Some((_, StepKind::Compute(set))) => {
                     Variable::Computed(set.iter().find(|(other, _)| *other == name).unwrap().1.source().into())
+                }
+                // No service answers in a migration.
+                Some((step, _)) if act.command.action == Action::Migrate => {
+                    let former = self.former_variables[&(step, name.clone())].clone();
+                    assert_eq!(former.value(&self.form), Some(value));
+                    former
                 }
                 Some((step, _)) => Variable::FromService {
                     value,

@@ -9,7 +9,9 @@ mod answers;
 mod conduct;
 mod demands;
 pub mod formulas;
+mod heirs;
 mod ledger;
+mod migration;
 mod people;
 mod records;
 mod sight;
@@ -76,10 +78,29 @@ pub struct Oracle {
 
 impl Oracle {
     /// Judges the request if this entry approves it, and what is upstream if it lets an irreversible step act.
-    pub fn read(&mut self, flow: &Flow, command: &Command, entry: &Entry, now: &Moment) -> Result<(), Fault> {
+    /// The flows are those before and after it.
+    pub fn read(
+        &mut self,
+        [old, flow]: [&Flow; 2],
+        command: &Command,
+        entry: &Entry,
+        now: &Moment,
+    ) -> Result<(), Fault> {
+        let act = Act { flow, command, entry, now };
+        let (start, deeds) = match migration::find(&act) {
+            Some((at, migration)) => (at, self.ledger.migrate(old, &act, migration)?),
+            None => (0, Vec::new()),
+        };
+        // The changes before a migration only end what the new version lacks.
+        let entry = &Entry { changes: entry.changes[start..].to_vec(), ..entry.clone() };
         self.ledger.conduct.read_command(&Act { flow, command, entry, now })?;
         let act = Act { flow, command, entry, now: &self.ledger.with_acts(now) };
-        let acted = self.ledger.read(&act)?;
+        let mut acted = self.ledger.read(&act)?;
+        for step in deeds {
+            let is_inherited = self.ledger.path.get(&step).is_some_and(|pass| self.ledger.passes[*pass].is_deed);
+            require(is_inherited, "an irreversible step was not inherited", || flow[step].id.to_string())?;
+            acted.push(step);
+        }
         self.ledger.conduct.read_time(&act, &self.ledger.form, !acted.is_empty())?;
         for step in acted {
             demands::check_upstream(&self.ledger, flow, step).map_err(|fault| Fault {

@@ -9,6 +9,7 @@ use huiqian_domain::{
     instance::{Part, StepOutcome, Task, VisitState},
     status::TaskStatus,
 };
+use serde_json::Value;
 
 use super::{
     Fault, Moment, Sight,
@@ -41,6 +42,24 @@ pub struct Pass {
     pub acted_on: Option<Arc<Object>>,
     /// The pass whose approvals a return kept for this one.
     pub kept_from: Option<usize>,
+    /// Some version that it went through said that what it did is irreversible.
+    pub is_deed: bool,
+    /// It is work that was finished under an earlier version.
+    pub is_finished_work: bool,
+    /// Present if it was under an earlier version.
+    pub former: Option<Former>,
+}
+
+/// What the migrations since a pass have made of its step.
+#[derive(Clone, Default)]
+pub struct Former {
+    /// At the first of them, and with no return or take-back since.
+    pub was_in_force: bool,
+    pub is_gone: bool,
+    pub has_changed: bool,
+    pub shows_more: bool,
+    /// Those that came before it.
+    pub variables: BTreeMap<String, Option<Value>>,
 }
 
 /// One answer that is owed: a seat's own, or a signer's. It stays the same however often its task is handed on.
@@ -51,6 +70,10 @@ pub struct Say {
     pub is_signer: bool,
     /// Whom the flow or ADMIN_RESUME gave it to.
     pub owner: Option<UserId>,
+    /// Everyone who has held it, in order.
+    pub holders: Vec<UserId>,
+    /// If it was inherited on its own, the one among the new step's people whom it comes from.
+    pub source: Option<UserId>,
     /// Whose conditions bind it: its owner's, or under `any` those of the seat whose holder added it.
     pub bound_as: Option<UserId>,
     /// 1 unless the step has `weight`.
@@ -106,6 +129,11 @@ impl Pass {
             group: self.group.as_ref(),
             rates: &when.rates,
         }
+    }
+
+    /// Whether a later version may inherit from it.
+    pub fn is_shelved(&self) -> bool {
+        self.former.as_ref().is_some_and(|former| former.was_in_force && !former.is_gone)
     }
 
     pub fn outcome(&self) -> Option<StepOutcome> {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::{formulas::Group, people};
 
 /// The fields of the random forms that are computed, or have their default, from another.
-const DERIVED: [(&str, &str); 3] = [("usd", "amount"), ("cap", "amount"), ("total", "lines")];
+const DERIVED: [(&str, &str); 4] = [("usd", "amount"), ("fee", "amount"), ("cap", "amount"), ("total", "lines")];
 
 /// The default is to see everything.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,12 @@ impl Sight {
             hidden: flow.form.fields.keys().filter(|field| is_hidden(field)).cloned().collect(),
             groups: showing_rows.map(|(_, group)| group.clone()).collect(),
         }
+    }
+
+    /// With a part in a step of an earlier version, which hid these.
+    pub fn or_all_but(mut self, hidden: &[String]) -> Self {
+        self.hidden.retain(|field| hidden.contains(field));
+        Self { groups: self.groups.filter(|_| hidden.iter().any(|field| field == "lines")), ..self }
     }
 
     /// Less the fields whose `visible_to` leaves this person out.

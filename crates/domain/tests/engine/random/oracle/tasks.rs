@@ -1,10 +1,11 @@
 //! Following each task through the ledger: who holds it, and which answer stands on it.
 
 use huiqian_domain::{
+    command::Action,
     event::TaskType,
     flow::{People, Rule},
     history::Change,
-    ids::{TaskId, UserId},
+    ids::{SeatId, TaskId, UserId},
     instance::{Decision, Task, Verdict},
     status::TaskStatus,
 };
@@ -35,7 +36,8 @@ impl Ledger {
                 self.look_again(act, self.pass_of(*task))
             }
             Change::TaskEnded { task, to, .. } => {
-                if let Some(job) = self.jobs.get_mut(task).filter(|_| act.command.keep_approvals) {
+                let keeps = act.command.keep_approvals || act.command.action == Action::Migrate;
+                if let Some(job) = self.jobs.get_mut(task).filter(|_| keeps) {
                     job.kept = job.answer.clone();
                 }
                 self.move_task(*task, *to);
@@ -69,6 +71,10 @@ impl Ledger {
     fn make(&mut self, act: &Act<'_>, task: &Task) {
         if task.kind == TaskType::Resubmit {
             self.variables.clear();
+            self.waivers.clear();
+            for former in self.passes.iter_mut().filter_map(|pass| pass.former.as_mut()) {
+                former.was_in_force &= act.command.keep_approvals;
+            }
         }
         if let Some((person, step)) = task.assignee.as_ref().zip(task.step) {
             self.show(person, self.path[&step]);
@@ -97,6 +103,8 @@ impl Ledger {
             is_signer: is_signer(task),
             bound_as: owner.clone(),
             weight,
+            holders: Vec::from_iter(task.assignee.clone()),
+            source: None,
             owner,
             added_by,
             is_removed: false,
@@ -106,13 +114,13 @@ impl Ledger {
     }
 
     /// The same answer, owed in a pass that keeps the approvals of an earlier one, and what admins did there.
-    pub fn copy_say(&mut self, task: &Task, original: usize) -> usize {
-        let (pass, old) = (self.path[&task.step.unwrap()], self.says[original].clone());
+    pub fn copy_say(&mut self, pass: usize, seat: SeatId, original: usize) -> usize {
+        let old = self.says[original].clone();
         let Pass { appointed, resumed, .. } = self.passes[old.pass].clone();
         self.passes[pass] = Pass { appointed, resumed, kept_from: Some(old.pass), ..self.passes[pass].clone() };
         let copy = self.says.iter().position(|say| say.pass == pass && say.copy_of == Some(original));
         copy.unwrap_or_else(|| {
-            self.says.push(Say { pass, seat: task.seat, copy_of: Some(original), ..old });
+            self.says.push(Say { pass, seat, copy_of: Some(original), ..old });
             self.says.len() - 1
         })
     }
@@ -123,9 +131,10 @@ impl Ledger {
         let job = self.jobs.get_mut(&task).unwrap();
         job.holder = Some(to.clone());
         job.warrant = warrant;
+        self.says[job.say].holders.push(to.clone());
     }
 
-    fn show(&mut self, person: &UserId, pass: usize) {
+    pub(super) fn show(&mut self, person: &UserId, pass: usize) {
         self.readers.push((person.clone(), self.passes[pass].step, self.passes[pass].group.clone()));
     }
 

@@ -33,7 +33,7 @@ fn objection(forge: impl Fn(&mut Entry, &mut Directory)) -> Option<&'static str>
         let mut entry = office.history.last().unwrap().clone();
         forge(&mut entry, &mut directory);
         let now = Moment::new(Arc::new(directory.clone()), Arc::default(), office.now);
-        oracle.read(office.flow(), command, &entry, &now).err().map(|fault| fault.kind)
+        oracle.read([office.flow(); 2], command, &entry, &now).err().map(|fault| fault.kind)
     })
 }
 

@@ -36,6 +36,11 @@ impl Warrant {
         Self { rests_on_admin: true, ..Self::default() }
     }
 
+    /// After a migration, it depends on what the new version gives the seat for.
+    pub(super) fn resting_on(self, source: Option<Self>) -> Self {
+        Self { needs: source.filter(|_| !self.rests_on_admin).map(|it| it.needs).unwrap_or_default(), ..self }
+    }
+
     fn while_active(mut self, person: &UserId) -> Self {
         for reason in self.needs.iter_mut().flatten().filter(|reason| matches!(reason, Reason::Named)) {
             *reason = Reason::IsActive(person.clone());
@@ -92,7 +97,10 @@ impl Ledger {
             return Job { delegated_to: old.delegated_to.clone(), asked_before, ..job(old.say, warrant) };
         }
         if let Some(old) = self.kept_original(act, task).cloned() {
-            let say = self.copy_say(task, old.say);
+            if self.passes[self.says[old.say].pass].is_shelved() {
+                return self.unshelve(act, task, old);
+            }
+            let say = self.copy_say(pass, task.seat, old.say);
             return Job { delegated_to: old.delegated_to, ..job(say, old.warrant) };
         }
         if let Origin::Delegated { from, kind: DelegationType::Auto, .. } = &task.origin {
@@ -142,7 +150,9 @@ impl Ledger {
         if let Some((_, old)) = carried.iter().find(|(copy, _)| *copy == task.id) {
             return Some(&self.jobs[old]);
         }
-        if kept == self.path[&task.step?] {
+        // Only seats that said yes are shelved, and the others are asked afresh.
+        let is_fresh = self.passes[kept].is_shelved() && task.status != TaskStatus::Cancelled;
+        if kept == self.path[&task.step?] || is_fresh {
             return None;
         }
         let role = if let Origin::Delegated { role, .. } = &task.origin { role.as_ref() } else { None };
