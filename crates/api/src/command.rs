@@ -54,6 +54,9 @@ pub struct Act {
     #[serde(default)]
     pub users: Vec<String>,
     pub role: Option<String>,
+    /// For DELEGATE, in place of `users` or `role`: who gives their advice, after which the task comes back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lend_to: Option<String>,
     #[schema(value_type = Option<names::Position>)]
     pub position: Option<Position>,
     #[schema(value_type = Option<names::ForwardMode>)]
@@ -79,6 +82,7 @@ impl Act {
             target_step: None,
             users: Vec::new(),
             role: None,
+            lend_to: None,
             position: None,
             forward_mode: None,
             keep_approvals: false,

@@ -155,6 +155,9 @@ pub struct TaskView {
     pub delegated_from: Option<Person>,
     #[schema(value_type = Option<names::DelegationType>)]
     pub delegation_type: Option<Open<DelegationType>>,
+    /// For the advice of someone who was lent a task: that task, which comes back to its holder when this one ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returns_to: Option<i32>,
     pub returned_by: Option<Person>,
     pub return_reason: Option<String>,
     pub last_reminder_at: Option<Moment>,

@@ -28,6 +28,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("forward_mode", "forwardMode"),
     ("instance_id", "instanceId"),
     ("keep_approvals", "keepApprovals"),
+    ("lend_to", "lendTo"),
     ("target_step", "targetStep"),
     ("task_id", "taskId"),
 ];

@@ -182,6 +182,7 @@ pub(super) fn act_command(caller: &Caller, id: InstanceId, input: Act, command_i
         target_step: input.target_step.map(Into::into),
         users: input.users.into_iter().map(Into::into).collect(),
         role: input.role.map(Into::into),
+        lend_to: input.lend_to.map(Into::into),
         position: input.position,
         forward_mode: input.forward_mode,
         keep_approvals: input.keep_approvals,

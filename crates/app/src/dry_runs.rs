@@ -54,7 +54,8 @@ pub(super) async fn dry_run(gateway: &Gateway, caller: &Caller, command: &Comman
 
 /// With `form.offer > form.budget` in the flow, twenty dry runs would find a hidden budget by halving.
 fn require_no_probing(reading: &Reading<'_>, command: &Command) -> Result<(), Problem> {
-    if (!command.users.is_empty() || command.role.is_some()) && reading.excludes_secretly(command.task_id) {
+    let names_people = !command.users.is_empty() || command.role.is_some() || command.lend_to.is_some();
+    if names_people && reading.excludes_secretly(command.task_id) {
         return Err(Problem::forbidden(
             "This step excludes people by a field that is hidden from you, so this has no dry run.",
         )

@@ -41,6 +41,10 @@ pub struct Command {
     /// They go with the comment.
     #[serde(default)]
     pub attachments: Vec<Attachment>,
+    /// DELEGATE: who gets the task until they have answered. It stands in place of `users`, and is no flag beside them,
+    /// so that a processor which does not know it refuses the command rather than hand the vote over for good.
+    #[serde(default)]
+    pub lend_to: Option<UserId>,
 }
 
 impl Command {
@@ -70,6 +74,7 @@ impl Command {
             force: false,
             timer_id: None,
             attachments: Vec::new(),
+            lend_to: None,
         }
     }
 
@@ -90,6 +95,7 @@ impl Command {
             ("business_key", self.business_key.as_deref()),
             ("target_step", self.target_step.as_deref()),
             ("role", self.role.as_deref()),
+            ("lend_to", self.lend_to.as_deref()),
         ];
         for (field, id) in ids.into_iter().chain(self.users.iter().map(|user| ("users", Some(user.as_str())))) {
             id.map_or(Ok(()), |id| check_id(field, id))?;

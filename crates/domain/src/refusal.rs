@@ -113,7 +113,7 @@ pub enum Code {
     /// The action is for another kind of task.
     #[n(15)]
     WrongTaskType,
-    /// Signers who come before this task have yet to approve.
+    /// Signers who come before this task have yet to approve, or the task is lent and has yet to come back.
     #[n(16)]
     WaitingForSigners,
     /// The action needs a `comment` that gives the reason.

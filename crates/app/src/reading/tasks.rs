@@ -83,6 +83,7 @@ impl<'a> Reading<'a> {
             why: task.assignee.as_ref().map(|assignee| self.why(task, assignee, reasons)),
             delegated_from: delegation.map(|(from, _)| person(from)),
             delegation_type: delegation.map(|(_, kind)| kind.into()),
+            returns_to: task.returns_to.map(|task| task.0),
             returned_by: returned.map(|returned| person(&returned.by)),
             return_reason: returned.and_then(|returned| returned.reason.clone()),
             last_reminder_at: task.reminders.last_at.map(Into::into),

@@ -103,6 +103,9 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
     use Action::*;
     let action = chosen.action;
     let variables = if matches!(action, Jump | AdminRetry) { FieldView::all(&flow.variables) } else { Vec::new() };
+    let mut users: Vec<_> = form.all("users").map(|user| Among::People.resolve(v, user)).collect::<Result<_, _>>()?;
+    let nobody = || Problem::invalid("Only a person can be lent a task.").at("users").with("cause", "nobody");
+    let lend_to = form.has("comes_back").then(|| users.pop().ok_or_else(nobody)).transpose()?;
     Ok(Act {
         task_id: chosen.task,
         comment: form.owned("comment"),
@@ -111,7 +114,8 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
         variables: fields::filled(v, &variables, "variables", form)?,
         form_revision: form.number("revision").filter(|_| !matches!(action, Comment | Remind)),
         target_step: form.owned("target"),
-        users: form.all("users").map(|user| Among::People.resolve(v, user)).collect::<Result<_, _>>()?,
+        users,
+        lend_to,
         role: form.owned("role"),
         position: form.number("position"),
         forward_mode: form.number("mode"),

@@ -61,6 +61,7 @@ impl Choice {
             Action::Complete if self.claims_first => v.t("claim-and-complete"),
             Action::Approve if self.is_advice(view) => v.t("advise-for"),
             Action::Reject if self.is_advice(view) => v.t("advise-against"),
+            Action::RemoveSign if self.task_in(view).is_some_and(|task| task.returns_to.is_some()) => v.t("call-back"),
             action => v.action(action),
         }
     }
@@ -189,7 +190,8 @@ impl Buttons<'_> {
                 }
                 p.meta {
                     bdi { (v.task_name(flow, &task.brief)) }
-                    span { (v.task(&task.brief).1) }
+                    @let is_lent = view.tasks.iter().any(|it| it.returns_to == Some(task.brief.id) && it.is_open());
+                    span { (if is_lent { v.t("task-lent") } else { v.task(&task.brief).1 }) }
                     @if task.brief.kind == TaskType::Advice { span { (v.t("advice-only")) } }
                     @if let Some(why) = why { span { (t!(v, "why", why = v.why(flow, why))) } }
                     @for it in stand_ins.iter().take(10) {
@@ -207,7 +209,10 @@ impl Buttons<'_> {
             }
             @if !is_mine(v, task) {
                 .buttons {
-                    (self.group(choices(flow, task), |it| matches!(it.action, Action::Remind | Action::AdminReassign)))
+                    (self.group(choices(flow, task), |it| {
+                        matches!(it.action, Action::Remind | Action::AdminReassign)
+                            || (it.action == Action::RemoveSign && task.returns_to.is_some())
+                    }))
                 }
             }
         } }

@@ -104,10 +104,14 @@ impl<'a> Dialog<'a> {
                     (self.variables())
                 },
                 Action::Delegate => {
-                    p { (v.t("delegate-help")) }
+                    @let comes_back = form.has("comes_back");
+                    p { (v.t(if comes_back { "delegate-lend-help" } else { "delegate-help" })) }
                     @if let Some(people) = step.and_then(|step| step.delegate_to.as_ref()) { p { (v.delegates(flow, people)) } }
                     (self.people(v.t("delegate-person"), false))
-                    .field { label for="role" { (v.t("delegate-role")) } input #role name="role" value=(form.text("role")); }
+                    @if !comes_back {
+                        .field { label for="role" { (v.t("delegate-role")) } input #role name="role" value=(form.text("role")); }
+                    }
+                    (self.tick("comes_back", v.t("delegate-comes-back")))
                 },
                 Action::Forward => {
                     (self.people(v.t("forward-to"), false))

@@ -104,6 +104,7 @@ pub(super) fn check_fields(command: &Command) -> Result<(), Refusal> {
     let stray = [
         ("form", content(&command.form).is_some() && !edits),
         ("variables", content(&command.variables).is_some() && !matches!(action, Complete | Jump | AdminRetry)),
+        ("lend_to", command.lend_to.is_some() && action != Delegate),
         ("timer_id", command.timer_id.is_some() && command.actor != UserId::TIMER),
     ];
     match stray.into_iter().find(|(_, is_stray)| *is_stray) {

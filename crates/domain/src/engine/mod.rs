@@ -18,6 +18,7 @@ mod freeze;
 mod gate;
 mod groups;
 mod hindrances;
+mod loans;
 mod lookup;
 mod options;
 mod panel;
@@ -192,6 +193,7 @@ fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'
 /// Takes the flow as far as it will go, and freezes the instance if a step cannot go on.
 fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     voiding::void_outdated(&mut turn)?;
+    loans::settle(&mut turn);
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
     if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump) {

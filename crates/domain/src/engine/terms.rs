@@ -115,7 +115,7 @@ pub(super) fn check(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: 
 /// For someone who has, or would get, a task in another's place.
 pub(super) fn check_delegate(lookup: Lookup<'_, '_>, task: &Task, person: &UserId) -> Result<(), Lapse> {
     let allowed = lookup.step.and_then(|step| lookup.flow[step].human()?.delegate_to.as_ref());
-    match allowed.filter(|_| task.counts()).zip(lookup.directory.user(person)) {
+    match allowed.filter(|_| task.counts() || task.returns_to.is_some()).zip(lookup.directory.user(person)) {
         Some((allowed, user)) if !lookup.names(allowed, user) => Err(Lapse::NoDelegate(person.clone())),
         Some(_) | None => Ok(()),
     }

@@ -59,7 +59,12 @@ impl AuditRecord {
             carried_from: None,
         };
         let resumed = entry.action == Action::AdminResume;
+        let loan = entry.changes.iter().find_map(|change| match change {
+            Change::TaskMade(task) if task.returns_to.is_some() && task.returns_to == entry.task => Some(task.id),
+            _ => None,
+        });
         let command = Self {
+            target_user_id: loan.or(entry.task).and_then(|task| instance[task].assignee.clone()),
             actor: Some(entry.actor.clone()),
             comment: entry.comment.clone(),
             risk_level: entry.risk_level(),

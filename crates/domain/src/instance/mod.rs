@@ -327,7 +327,8 @@ impl Instance {
         let mut waiting = Vec::new();
         for visit in self.visits.values().filter(|visit| visit.state == VisitState::Running) {
             let (tally, seated) = (Tally::of(self, visit), self.seated(visit));
-            for task in self.tasks_of(visit).filter(|task| task.status.is_dispatched() && !tally.blocks(task)) {
+            let is_ready = |task: &&Task| task.status.is_dispatched() && !tally.blocks(task) && !tally.is_lent(task);
+            for task in self.tasks_of(visit).filter(is_ready) {
                 match &task.assignee {
                     Some(assignee) => waiting.push((assignee, task)),
                     None => waiting.extend(seated.free_candidates(task).map(|candidate| (candidate, task))),

@@ -3,7 +3,11 @@
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 use super::{Instance, Part, SeatTerms, Task, Verdict, Visit};
-use crate::{flow::Rule, form::exact, ids::SeatId};
+use crate::{
+    flow::Rule,
+    form::exact,
+    ids::{SeatId, TaskId},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
@@ -70,6 +74,8 @@ pub struct Tally {
     pub weights: Option<Weights>,
     /// The least favourable vote of the seats that have a veto.
     veto: Vote,
+    /// The tasks that wait for the advice of someone they were lent to.
+    lent: Vec<TaskId>,
 }
 
 impl Tally {
@@ -88,8 +94,9 @@ impl Tally {
             }
         }
         let in_order = visit.in_order;
+        let lent = instance.tasks_of(visit).filter_map(|task| task.returns_to.filter(|_| task.status.is_open())).collect();
         let mut tally =
-            Self { seats, in_order, yes: 0, no: 0, undecided: 0, current: None, weights: None, veto: Vote::Yes };
+            Self { seats, in_order, lent, yes: 0, no: 0, undecided: 0, current: None, weights: None, veto: Vote::Yes };
         for &seat in &visit.seats {
             visit.terms_of(seat).into_iter().for_each(|terms| tally.count_terms(terms));
             match tally.seat(seat).vote() {
@@ -155,6 +162,10 @@ impl Tally {
     pub fn blocks(&self, task: &Task) -> bool {
         task.counts()
             && (self.waits_for_other_seats(task) || (task.part.holds_seat() && self.seat(task.seat).waits_before))
+    }
+
+    pub fn is_lent(&self, task: &Task) -> bool {
+        self.lent.contains(&task.id)
     }
 
     /// Whether a CREATED task's turn has come.

@@ -76,6 +76,10 @@ pub struct Task {
     #[n(23)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// For the advice of someone who was lent a task: that task, which its holder cannot decide while this is open.
+    #[n(24)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub returns_to: Option<TaskId>,
 }
 
 /// A task's place among those of its seat.
@@ -238,6 +242,9 @@ pub enum Cause {
     #[strum(to_string = "ended the request")]
     #[n(9)]
     FormWithdrawn,
+    #[strum(to_string = "ended the loan")]
+    #[n(11)]
+    LoanEnded,
 }
 
 impl Task {
@@ -268,6 +275,7 @@ impl Task {
             grant: None,
             stand_ins: Vec::new(),
             group: None,
+            returns_to: None,
         }
     }
 
@@ -277,6 +285,7 @@ impl Task {
             seat: self.seat,
             part: self.part,
             added_by: self.added_by.clone(),
+            returns_to: self.returns_to,
             grant: self.assignee.as_ref().map_or(self.grant.clone(), |holder| self.grant_to(holder)),
             origin,
             ..Self::draft(self.kind, assignee)

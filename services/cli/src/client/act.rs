@@ -61,6 +61,9 @@ pub struct Act {
     /// For delegate: a role, in place of a person
     #[arg(long)]
     role: Option<String>,
+    /// For delegate: who gives their advice, after which the task comes back to you
+    #[arg(long, value_name = "ID", conflicts_with_all = ["users", "role"])]
+    lend_to: Option<String>,
     /// For add-sign: alongside (the default), before or after
     #[arg(long)]
     position: Option<Position>,
@@ -120,6 +123,7 @@ impl Act {
             target_step: self.to.clone(),
             users: self.users.iter().map(|user| user.trim().to_owned()).collect(),
             role: self.role.clone(),
+            lend_to: self.lend_to.clone(),
             position: self.position,
             forward_mode: self.forward_mode,
             keep_approvals: self.keep_approvals,

@@ -135,7 +135,10 @@ cause-WRONG_TASK_STATUS = { $cause ->
 problem-STALE_FORM = The form has changed since you opened it
 cause-STALE_FORM = Nothing was done. Look at the changes, and then decide again.
 problem-WAITING_FOR_SIGNERS = It is not your turn yet
-cause-WAITING_FOR_SIGNERS = The signers who come before you must approve first.
+cause-WAITING_FOR_SIGNERS = { $cause ->
+    [lent] You have delegated this for advice. Wait for it, or call the task back.
+   *[other] The signers who come before you must approve first.
+}
 problem-REMINDED_RECENTLY = They were reminded a short while ago
 cause-REMINDED_RECENTLY = You can remind them again on { $time }.
 problem-INSTANCE_EXISTS = You have already submitted this

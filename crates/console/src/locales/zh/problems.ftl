@@ -135,7 +135,10 @@ cause-WRONG_TASK_STATUS = { $cause ->
 problem-STALE_FORM = 表单在您打开后已被修改
 cause-STALE_FORM = 操作未执行，请查看修改后重新处理。
 problem-WAITING_FOR_SIGNERS = 尚未轮到您
-cause-WAITING_FOR_SIGNERS = 需等待前加签人审批。
+cause-WAITING_FOR_SIGNERS = { $cause ->
+    [lent] 此任务已转交他人提供意见。请等待交回，或收回任务。
+   *[other] 需等待前加签人审批。
+}
 problem-REMINDED_RECENTLY = 不久前已催办过
 cause-REMINDED_RECENTLY = { $time }之后可再次催办。
 problem-INSTANCE_EXISTS = 此申请已提交

@@ -2,7 +2,7 @@
 
 use crate::{
     command::Command,
-    engine::{duties, edit, gate, terms, turn::Turn},
+    engine::{duties, edit, gate, loans, terms, turn::Turn},
     flow::StepKind,
     form::Form,
     history::{Change, Right},
@@ -17,6 +17,10 @@ pub fn decide(turn: &mut Turn<'_>, command: &Command, verdict: Verdict) -> Resul
     let has_run_out = turn.entry.right == Right::Timer && verdict == Verdict::Rejected;
     let is_blocked = if has_run_out { !tally.is_turn_of(&task) } else { tally.blocks(&task) };
     require!(!is_blocked, WaitingForSigners, "Task {} waits for the signers who come before it.", task.id);
+    // A loan holds up only its lender, or lending would be a way to escape a timeout.
+    if turn.entry.right == Right::Holder {
+        loans::require_back(&tally, &task)?;
+    }
     if turn.entry.right == Right::Admin {
         duties::require_no_other_seat(turn)?;
     }

@@ -6,7 +6,7 @@ use crate::{
     engine::{
         authority, away, clock, dispatch,
         duties::{self, Duties},
-        panel, pools,
+        loans, panel, pools,
         turn::Turn,
     },
     event::DelegationType,
@@ -26,12 +26,13 @@ pub fn claim(turn: &mut Turn<'_>) -> Result<(), Refusal> {
 pub fn delegate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     let (step, task, from) = (turn.step(), turn.task(), &turn.entry.actor);
     let origin = |kind| Origin::Delegated { from: from.clone(), kind, role: command.role.clone() };
-    let successor = match (command.users.as_slice(), &command.role) {
-        ([user], None) => {
+    let successor = match (command.users.as_slice(), &command.role, &command.lend_to) {
+        ([], None, Some(borrower)) => return loans::lend(turn, borrower),
+        ([user], None, None) => {
             Duties::of(turn, step).check_substitute(turn.lookup(step), user, task)?;
             task.successor(Some(user.clone()), origin(DelegationType::Personal))
         }
-        ([], Some(role)) => {
+        ([], Some(role), None) => {
             let pooled = task.successor(None, origin(DelegationType::RoleBased));
             let candidates = pools::members_for(turn, step, &pooled, role, from);
             require!(!candidates.is_empty(), IneligibleUser, "Nobody with the role `{role}` may have this task.";
@@ -39,6 +40,7 @@ pub fn delegate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
             panel::require_within_limit(&turn.flow[step], candidates.len())?;
             Task { candidates, ..pooled }
         }
+        (.., Some(_)) => return Err(needs(command, "lend_to", "`lend_to` by itself, without `users` or a `role`")),
         _ => return Err(needs(command, "users", "either one of `users` or a `role`")),
     };
     let successor = dispatch::delegate(turn, task.id, successor);

@@ -44,6 +44,7 @@ pub fn command(office: &Office, dice: &mut Dice) -> Command {
     let actor = actor(action, task, dice).filter(|_| !dice.one_in(15)).unwrap_or_else(|| dice.pick(&STAFF).into());
     let target = dice.pick(&office.flow().steps.iter().map(|step| &*step.id).chain(["initiator"]).collect::<Vec<_>>());
     let by_role = action == Delegate && dice.one_in(3);
+    let lend_to = (action == Delegate && !by_role && dice.one_in(3)).then(|| people(dice)[0].into());
     let step = task.and_then(|task| task.step).map(|step| &office.flow()[step]);
     let sets_variables =
         step.is_some_and(|step| matches!(&step.kind, StepKind::Service(it) if !it.sets.fields.is_empty()));
@@ -57,12 +58,13 @@ pub fn command(office: &Office, dice: &mut Dice) -> Command {
     };
     Command {
         task_id: task.map(|task| task.id),
-        users: if by_role || (action == AdminResume && dice.one_in(2)) {
+        users: if by_role || lend_to.is_some() || (action == AdminResume && dice.one_in(2)) {
             Vec::new()
         } else {
             people(dice).into_iter().map(UserId::from).collect()
         },
         role: by_role.then(|| "finance".into()),
+        lend_to,
         target_step: (action == Jump || dice.one_in(2)).then(|| target.into()),
         form: ((may_edit || matches!(action, Resubmit | AdminRetry)) && dice.one_in(2))
             .then(|| edit(office, task, editable, dice)),

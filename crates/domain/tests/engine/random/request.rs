@@ -59,6 +59,7 @@ fn describe(command: &Command) -> String {
     let Command { actor, action, task_id, form, variables, users, role, target_step, position, forward_mode, .. } =
         command;
     let details: Value = match action {
+        Action::Delegate if command.lend_to.is_some() => json!({"lend_to": command.lend_to}),
         Action::Delegate | Action::AdminReassign | Action::AdminResume => json!([users, role]),
         Action::Forward => json!([users, forward_mode]),
         Action::AddSign => json!([users, position]),

@@ -45,6 +45,8 @@ impl Conduct {
             Change::TaskMade(task) => Some((task.id, (task.step?, task.counts()))),
             _ => None,
         });
+        let lends_a_vote = act.command.lend_to.is_some() && made.clone().any(|(_, (_, counts))| counts);
+        require(!lends_a_vote, "a borrower was given a vote", String::new)?;
         self.tasks.extend(made);
         let Some(&(step, counts)) = act.command.task_id.and_then(|task| self.tasks.get(&task)) else { return Ok(()) };
         let Some(human) = act.flow[step].human().filter(|_| act.entry.actor != UserId::TIMER) else { return Ok(()) };
