@@ -13,7 +13,7 @@ use huiqian_domain::{
     event::Answer,
     ids::{CommandId, InstanceId, TenantId, UserId},
 };
-use huiqian_store::catalog::Edit;
+use huiqian_store::{catalog::Edit, retirements::Decree};
 use huiqian_tests::{deployment::Deployment, root, wait};
 
 /// Cases that are played at once, each in a tenant of its own.
@@ -84,6 +84,9 @@ impl CaseRunner {
                 }
                 Change::Calendar(calendar) => edit.publish_calendar(&calendar.value, &calendar.text).await?,
                 Change::Directory(directory) => edit.put_directory(directory).await?,
+                Change::Retirement { flow, scope, is_retired } => {
+                    edit.retire(&Decree { flow, scopes: &[*scope], is_retired: *is_retired, by: None }).await?
+                }
                 Change::Tables(tables) => {
                     for (name, table) in tables {
                         edit.publish_table(name, &table.as_ref().into(), None).await?;

@@ -18,6 +18,7 @@ mod names;
 mod open;
 mod problem;
 mod published;
+mod retirement;
 mod step;
 mod table;
 
@@ -34,6 +35,7 @@ pub use list::*;
 pub use open::*;
 pub use problem::*;
 pub use published::*;
+pub use retirement::*;
 pub use step::*;
 pub use table::*;
 

@@ -167,7 +167,7 @@ fn status_of(code: Code) -> StatusCode {
         InstanceNotFound => StatusCode::NOT_FOUND,
         InstanceExists | DuplicateBusinessKey | WrongInstanceStatus | WrongTaskStatus | WaitingForSigners
         | StaleForm | NoManager | SeatsFixed | Irreversible | ForceRequired | WithdrawForbidden | TakeBackForbidden
-        | RemindedRecently | StaleTimer | EarlyTimer => StatusCode::CONFLICT,
+        | RemindedRecently | StaleTimer | EarlyTimer | FlowRetired => StatusCode::CONFLICT,
         InvalidCommand | UnknownAction | CommandIdReused | LimitExceeded | UnknownFlow | TaskNotFound
         | WrongTaskType | ReasonRequired | InvalidForm | InvalidVariables | FieldNotEditable | FieldRequired
         | EditChangesRoute | ExpressionFailed | IneligibleUser | SeparationOfDuties | InvalidTarget => {

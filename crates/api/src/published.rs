@@ -4,7 +4,7 @@ use huiqian_domain::flow::{Flow, StepOutline};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{FieldView, Moment, Open, Person, StepType, names};
+use super::{FieldView, Moment, NamedVersion, Open, Person, StepType, names};
 use crate::FileProblem;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, IntoParams)]
@@ -16,7 +16,7 @@ pub struct PublishOptions {
     pub dry_run: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
 pub struct FlowPublishOptions {
@@ -26,6 +26,10 @@ pub struct FlowPublishOptions {
     /// The version that was the latest when you began editing, or 0 for a new flow. If another has been published
     /// since, the answer is `STALE_VERSION`.
     pub base_version: Option<i32>,
+    /// Retire every earlier version, in the same change.
+    #[param(required = false)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retire_older: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -39,6 +43,15 @@ pub struct PublishedFlow {
     pub warnings: Vec<FileProblem>,
     /// The users and roles that it names and that find nobody active.
     pub vacancies: Vec<String>,
+    /// Whether this version takes no requests. Publishing reinstates nothing.
+    #[serde(default)]
+    pub retired: bool,
+    /// The earlier versions that producers still name. With `retireOlder`, those producers are refused from now on.
+    #[serde(default)]
+    pub still_named: Vec<NamedVersion>,
+    /// What `retireOlder` retired.
+    #[serde(default)]
+    pub retired_versions: Vec<i32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -48,8 +61,11 @@ pub struct FlowSummary {
     /// Its key, if it has no name.
     pub name: String,
     pub version: i32,
-    /// Whether the caller is among its starters.
+    /// Whether the caller is among its starters, and it is not retired.
     pub may_start: bool,
+    /// Present if this version, or the whole flow, takes no new requests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retired: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -12,10 +12,17 @@ use huiqian_domain::{
     document::{self, Node, Place, Problems},
     flow::{Checked, Flow},
     ids::FlowVersion,
+    retirement::Scope,
 };
-use huiqian_store::{catalog::Edit, published};
+use huiqian_store::{catalog::Edit, published, retirements::Decree};
 
-use super::{Admin, Caller, Gateway, editing::on_blocking_thread, fault};
+use super::{Admin, Caller, Gateway, editing::on_blocking_thread, fault, retirements};
+
+#[derive(Clone, Copy, Default)]
+pub struct PublishAs {
+    pub dry_run: bool,
+    pub retire_older: bool,
+}
 
 /// Makes `source` the flow's next version, unless it is the latest already. Running instances keep theirs.
 ///
@@ -25,7 +32,7 @@ pub async fn publish(
     admin: &Admin,
     source: String,
     base: impl FnOnce(&str) -> Option<i32>,
-    dry_run: bool,
+    PublishAs { dry_run, retire_older }: PublishAs,
 ) -> Result<(Flow, PublishedFlow), Problem> {
     let (checked, source) = on_blocking_thread(move || (Flow::parse(&source), source)).await?;
     let Checked { flow, mut warnings } = checked?;
@@ -41,7 +48,16 @@ pub async fn publish(
         on_blocking_thread(move || (check_tables(&tenant, &flow, &source), flow, source)).await?;
     warnings.extend(missing?);
     let (base, latest) = (base(&flow.key), catalog.latest(&flow.key).map_or(0, |(version, _)| version.0));
-    let write = async |edit: &mut Edit| edit.publish_flow(&flow, &source, Some(admin.id())).await;
+    let still_named = retirements::still_named(gateway, admin, &catalog, &flow.key).await?;
+    let retiring = |version| if retire_older { retirements::older(&catalog, &flow.key, version) } else { Vec::new() };
+    let write = async |edit: &mut Edit| {
+        let version = edit.publish_flow(&flow, &source, Some(admin.id())).await?;
+        let scopes: Vec<_> = retiring(version).into_iter().map(FlowVersion).map(Scope::Version).collect();
+        if !scopes.is_empty() {
+            edit.retire(&Decree { flow: &flow.key, scopes: &scopes, is_retired: true, by: Some(admin.id()) }).await?;
+        }
+        Ok(version)
+    };
     let is_stale = base.is_some_and(|base| base != latest);
     let version = editing.finish(dry_run || is_stale, write).await?;
     // The same file again overwrites nothing, and is how a publication whose answer was lost looks.
@@ -56,6 +72,10 @@ pub async fn publish(
         dry_run,
         warnings: warnings.into_iter().map(Into::into).collect(),
         vacancies: flow.vacancies(&catalog.directory),
+        retired: catalog.is_retired(&flow.key, version),
+        still_named,
+        // A repeat on a stale base is answered, but stores nothing.
+        retired_versions: if is_stale { Vec::new() } else { retiring(version) },
     };
     Ok((flow, published))
 }
@@ -94,9 +114,14 @@ pub fn all(caller: &Caller) -> impl Iterator<Item = FlowSummary> {
 
 /// A version of a flow, by default the latest, for pages that word it themselves.
 pub fn definition<'a>(caller: &'a Caller, key: &str, version: Option<i32>) -> Result<&'a Flow, Problem> {
-    let version = version.map_or(latest(caller, key)?, FlowVersion);
+    let version = version.map_or(latest(&caller.catalog, key)?, FlowVersion);
     let missing = || Problem::not_found(format!("Flow `{key}` has no version {version}.")).at("version");
     caller.catalog.flow(key, version).ok_or_else(missing)
+}
+
+/// Refuses as a new request would be refused, if the flow's latest version takes none.
+pub fn require_not_retired(caller: &Caller, key: &str) -> Result<(), Problem> {
+    Ok(caller.catalog.require_not_retired(key, latest(&caller.catalog, key)?)?)
 }
 
 /// The latest version of each flow, in order of key.
@@ -107,7 +132,7 @@ pub fn list(caller: &Caller, Paging { cursor, limit }: &Paging) -> Page<FlowSumm
 
 /// A version of a flow; by default, the latest.
 pub async fn read(gateway: &Gateway, caller: &Caller, key: &str, version: Option<i32>) -> Result<FlowView, Problem> {
-    let latest = latest(caller, key)?;
+    let latest = latest(&caller.catalog, key)?;
     let version = version.map_or(latest, FlowVersion);
     let flow = definition(caller, key, Some(version.0))?;
     // Authors write comments in it that are not meant for everyone.
@@ -136,7 +161,7 @@ pub async fn versions(
 ) -> Result<Page<Publication>, Problem> {
     let cursor = paging.cursor.as_deref().map(str::parse).transpose();
     let cursor = cursor.map_err(|_| super::bad_cursor())?;
-    let (before, limit) = (cursor.map_or(latest(caller, key)?.next(), FlowVersion), paging.limit.get() + 1);
+    let (before, limit) = (cursor.map_or(latest(&caller.catalog, key)?.next(), FlowVersion), paging.limit.get() + 1);
     let found = gateway.db(async |db| published::versions(db, &caller.tenant, key, before, limit).await).await?;
     let found = found.into_iter().map(|found| Publication {
         version: found.version.0,
@@ -146,16 +171,18 @@ pub async fn versions(
     Ok(Page::first(paging.limit, found, |publication| publication.version.to_string()))
 }
 
-fn latest(caller: &Caller, key: &str) -> Result<FlowVersion, Problem> {
-    let latest = caller.catalog.latest(key).map(|(version, _)| version);
+pub(super) fn latest(catalog: &Catalog, key: &str) -> Result<FlowVersion, Problem> {
+    let latest = catalog.latest(key).map(|(version, _)| version);
     latest.ok_or_else(|| Problem::not_found(format!("No flow `{key:.128}` has been published.")))
 }
 
 fn summary(caller: &Caller, version: FlowVersion, flow: &Flow) -> FlowSummary {
+    let retired = caller.catalog.is_retired(&flow.key, version);
     FlowSummary {
         key: flow.key.to_string(),
         name: flow.name.clone().unwrap_or_else(|| flow.key.to_string()),
         version: version.0,
-        may_start: flow.may_be_started_by(caller.user()),
+        may_start: flow.may_be_started_by(caller.user()) && !retired,
+        retired,
     }
 }

@@ -27,6 +27,7 @@ pub mod lists;
 mod lookups;
 pub mod people;
 pub mod reading;
+pub mod retirements;
 pub mod sessions;
 pub mod sign_in;
 pub mod statistics;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use huiqian_domain::{
-    calendar::Calendar, catalog::Catalog, directory::Directory, flow::Flow, ids::FlowVersion, lookup::Table,
+    calendar::Calendar, catalog::Catalog, directory::Directory, flow::Flow, ids::{FlowKey, FlowVersion}, lookup::Table, retirement::{Retirement, Scope},
 };
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub enum Change {
     /// The whole of it, as it is after the import.
     Directory(Arc<Directory>),
     Tables(Vec<(String, Arc<Table>)>),
+    Retirement { flow: FlowKey, scope: Scope, is_retired: bool },
 }
 
 /// Something that was read, and the text by which a server would be given it.
@@ -34,6 +35,9 @@ impl Change {
             Self::Flow(version, flow) => catalog.put_flow(*version, flow.value.clone()),
             Self::Calendar(calendar) => catalog.put_calendar(calendar.value.clone()),
             Self::Directory(directory) => catalog.directory = directory.clone(),
+            Self::Retirement { flow, scope, is_retired } => {
+                catalog.put_retirement(flow.clone(), *scope, is_retired.then(Retirement::default))
+            }
             Self::Tables(tables) => {
                 tables.iter().for_each(|(name, table)| catalog.put_table(name.clone(), table.clone()))
             }
@@ -45,6 +49,8 @@ impl Change {
             Self::Flow(version, flow) => format!("publishing version {version} of {}", flow.value.key),
             Self::Calendar(calendar) => format!("publishing the calendar {}", calendar.value.id()),
             Self::Directory(_) => "the import".to_owned(),
+            Self::Retirement { flow, is_retired: true, .. } => format!("retiring {flow}"),
+            Self::Retirement { flow, is_retired: false, .. } => format!("reinstating {flow}"),
             Self::Tables(_) => "publishing tables".to_owned(),
         }
     }

@@ -7,6 +7,7 @@ use std::{
 
 use huiqian_domain::{
     document::{At, Node, Read},
+    ids::FlowKey,
     limits, record,
 };
 use indexmap::IndexMap;
@@ -75,7 +76,7 @@ impl Entry {
         setup.extend([flow, tenant.publish_tables(tables)?]);
 
         let line = |node| {
-            let change = change_in(node, source, &mut tenant)?;
+            let change = change_in(node, &key, source, &mut tenant)?;
             Line::read(node, &key, change).map_err(|problem| source.errors(problem))
         };
         let script = self.script.iter().map(line).collect::<Result<_, _>>()?;
@@ -83,15 +84,19 @@ impl Entry {
     }
 }
 
-/// What a line publishes or imports, with the key that says so.
+/// What a line publishes, imports or retires, with the key that says so.
 fn change_in<'a>(
     line: &'a Node,
+    own_flow: &FlowKey,
     source: &Source,
     tenant: &mut Tenant<'_>,
 ) -> Result<Option<(&'a str, Change)>, Report> {
     for (key, node) in line.entries().unwrap_or_default() {
         let change = match &*key.value {
             "publish" => tenant.publish_flow(node)?.1,
+            "retire" | "reinstate" => {
+                tenant.retire(node, own_flow, &*key.value == "retire").map_err(|problem| source.errors(problem))?
+            }
             "directory" => tenant.import(node)?,
             "tables" => tenant.publish_tables(&Tables::read(node).map_err(|problem| source.errors(problem))?)?,
             _ => continue,

@@ -22,7 +22,7 @@ use crate::{
 /// The request of the lines that name none.
 const INSTANCE: &str = "case";
 /// Each begins a kind of line other than a command.
-const OTHER_KINDS: &[&str] = &["wait", "notice", "publish", "directory", "tables"];
+const OTHER_KINDS: &[&str] = &["wait", "notice", "publish", "directory", "tables", "retire", "reinstate"];
 const COMMAND_KEYS: &[&str] = &[
     "by",
     "do",

@@ -12,11 +12,12 @@ use huiqian_domain::{
         import::{Missing, Rejected},
         source::{self, Encoding, Format},
     },
-    document::{Node, Place, Problems, Read},
+    document::{Node, Place, Problem, Problems, Read, Record},
     flow::Flow,
     ids::{FlowKey, FlowVersion},
     limits,
     lookup::Table,
+    retirement::Scope,
 };
 
 use crate::{Change, Published, Report, Source};
@@ -139,6 +140,18 @@ impl<'a> Tenant<'a> {
         };
         self.latest.insert(key.clone(), (version, flow.text.clone()));
         Ok((key, self.make(Change::Flow(version, flow))))
+    }
+
+    /// Reads `{flow: KEY, version: N}`, in which both are optional.
+    pub fn retire(&mut self, node: &Node, own_flow: &FlowKey, is_retired: bool) -> Result<Change, Problem> {
+        let record = Record::new(node, &["flow", "version"])?;
+        let flow = record.get::<Option<_>>("flow")?.unwrap_or_else(|| own_flow.clone());
+        let unknown = || node.place.problem(format!("the case has published no flow `{flow}`"));
+        let (latest, _) = self.latest.get(&flow).ok_or_else(unknown)?;
+        let published = |text: &str| text.parse().ok().filter(|it| (1..=latest.0).contains(it)).map(FlowVersion);
+        let version = record.node("version").map(|node| node.scalar_as("a version that is published", published));
+        let scope = version.transpose()?.map_or(Scope::Flow, Scope::Version);
+        Ok(self.make(Change::Retirement { flow, scope, is_retired }))
     }
 
     pub fn publish_tables<'n>(

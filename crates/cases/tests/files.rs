@@ -43,7 +43,7 @@ fn every_flow_and_calendar_loads_as_it_was_published() {
                     Change::Calendar(it) => {
                         (format!("{:?}", Calendar::load(&it.text).unwrap()), format!("{:?}", it.value))
                     }
-                    Change::Directory(_) | Change::Tables(_) => continue,
+                    Change::Directory(_) | Change::Tables(_) | Change::Retirement { .. } => continue,
                 };
                 assert_eq!(loaded, published, "{}", case.name);
             }

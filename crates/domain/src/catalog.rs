@@ -15,6 +15,8 @@ use crate::{
     instance::Instance,
     limits,
     lookup::{Reader, Table},
+    refusal::{Code, Refusal},
+    retirement::{Retirement, Retirements, Scope},
 };
 
 /// Names a stored flow, calendar or table that this version cannot load, and says why. Most likely a newer version published it.
@@ -46,6 +48,7 @@ impl Version {
 pub struct Catalog {
     pub directory: Arc<Directory>,
     flows: BTreeMap<FlowKey, BTreeMap<FlowVersion, Result<Version, Unloadable>>>,
+    retirements: BTreeMap<FlowKey, Retirements>,
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
     tables: BTreeMap<String, Loaded<Table>>,
     /// For each table, the different ways in which any version of any flow declares it, the latest last.
@@ -181,6 +184,35 @@ impl Catalog {
     pub fn latest(&self, key: &str) -> Option<(FlowVersion, &Flow)> {
         let (version, flow) = self.flows.get(key)?.last_key_value()?;
         Some((*version, flow.as_ref().ok()?.flow()))
+    }
+
+    /// `None` reinstates it.
+    pub fn put_retirement(&mut self, key: FlowKey, scope: Scope, retirement: Option<Retirement>) {
+        let retirements = self.retirements.entry(key).or_default();
+        match retirement {
+            Some(retirement) => retirements.insert(scope, retirement),
+            None => retirements.remove(&scope),
+        };
+    }
+
+    pub fn retirements(&self, key: &str) -> &Retirements {
+        static NONE: Retirements = Retirements::new();
+        self.retirements.get(key).unwrap_or(&NONE)
+    }
+
+    /// Whether the version is retired, by itself or with its whole flow.
+    pub fn is_retired(&self, key: &str, version: FlowVersion) -> bool {
+        [Scope::Flow, Scope::Version(version)].iter().any(|scope| self.retirements(key).contains_key(scope))
+    }
+
+    /// For a new request.
+    pub fn require_not_retired(&self, key: &str, version: FlowVersion) -> Result<(), Refusal> {
+        if !self.is_retired(key, version) {
+            return Ok(());
+        }
+        let is_whole = self.retirements(key).contains_key(&Scope::Flow);
+        let what = if is_whole { format!("Flow `{key}`") } else { format!("Version {version} of flow `{key}`") };
+        Err(Code::FlowRetired.because(format!("{what} is retired, and takes no new requests.")).at("flow"))
     }
 
     /// The latest version of each flow.

@@ -20,6 +20,7 @@ pub mod instance;
 pub mod limits;
 pub mod lookup;
 pub mod refusal;
+pub mod retirement;
 mod sheet;
 pub mod status;
 pub mod stored;

@@ -179,6 +179,9 @@ pub enum Code {
     /// The engine met a fault of its own on this command. An alarm was raised.
     #[n(37)]
     InternalError,
+    /// The flow, or that version of it, is retired and takes no new requests.
+    #[n(45)]
+    FlowRetired,
 }
 
 impl Code {

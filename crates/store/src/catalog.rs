@@ -23,6 +23,7 @@ use sqlx::{Connection, PgConnection, PgPool, Postgres, Transaction};
 
 use crate::{
     Result, people,
+    retirements::{self, Decree},
     sql::At,
     tables::{self, Content},
 };
@@ -62,8 +63,8 @@ impl Edit {
         let version = sqlx::query_scalar(
             "with latest as (select version, source from flow where tenant = $1 and key = $2 order by version desc limit 1),
              added as (
-                 insert into flow (tenant, key, version, revision, format, source, published_by)
-                 select $1, $2, coalesce((select version from latest), 0) + 1, $3, $4, $5, $6
+                 insert into flow (tenant, key, version, revision, format, source, published_by, published_at)
+                 select $1, $2, coalesce((select version from latest), 0) + 1, $3, $4, $5, $6, clock_timestamp()
                  where not exists (select from latest where source = $5)
                  returning version)
              select coalesce((select version from added), (select version from latest))",
@@ -77,6 +78,11 @@ impl Edit {
         .fetch_one(&mut *self.tx)
         .await?;
         Ok(FlowVersion(version))
+    }
+
+    /// Retires or reinstates.
+    pub async fn retire(&mut self, decree: &Decree<'_>) -> Result<()> {
+        retirements::write(&mut self.tx, &self.tenant, self.revision, decree).await
     }
 
     /// Adds or replaces the calendar that was parsed from `source`.
@@ -221,14 +227,16 @@ impl Cached {
             .fetch_one(&mut *tx)
             .await?;
         let files: Vec<(Option<i32>, String, i16, String)> = sqlx::query_as(
-            "select version, key, format, source from flow where tenant = $1 and revision > $2
+            "select version, key, format & ~$3, source from flow where tenant = $1 and revision > $2
              union all select null, id, format, source from calendar where tenant = $1 and revision > $2
              order by version",
         )
         .bind(tenant.as_str())
         .bind(self.revision)
+        .bind(retirements::MARK)
         .fetch_all(&mut *tx)
         .await?;
+        let retirements = retirements::since(&mut tx, tenant, self.revision).await?;
         let tables = tables::changed(&mut tx, tenant, self.revision).await?;
         let mut directory = Directory::clone(&self.catalog.directory);
         people::catch_up(&mut tx, tenant, self.revision, &mut directory).await?;
@@ -250,6 +258,9 @@ impl Cached {
                     Err(calendar) => catalog.put_unloadable_calendar(id.into(), calendar),
                 }
             }
+        }
+        for (key, scope, retirement) in retirements {
+            catalog.put_retirement(key, scope, retirement);
         }
         catalog.directory = Arc::new(directory);
         for (name, version) in tables {

@@ -23,6 +23,7 @@ mod parties;
 mod people;
 pub mod progress;
 pub mod published;
+pub mod retirements;
 pub mod rotas;
 pub mod sequences;
 pub mod sessions;

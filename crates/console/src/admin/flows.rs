@@ -2,16 +2,18 @@
 
 use axum::extract::Path;
 use huiqian_api::Paging;
-use huiqian_app::flows;
+use huiqian_app::{flows, retirements};
+use huiqian_domain::ids::FlowVersion;
 use maud::html;
 
+use super::retiring::Retiring;
 use crate::{
     Shown,
     diagram::diagram,
     escaped, link,
     params::Params,
     session::Visitor,
-    widgets::{Icon, empty, hue, next_page},
+    widgets::{Icon, Tone, empty, hue, next_page, tag},
 };
 
 pub const PATH: &str = "/admin/flows";
@@ -29,7 +31,13 @@ pub async fn list(v: Visitor) -> Shown {
         .tiles { @for flow in &all {
             a.tile href=(path_of(&flow.key)) {
                 span.emblem.(hue(&flow.key)) { (Icon::Document) }
-                div { strong { (flow.name) } p.meta { span { (flow.key) } span { "v" (flow.version) } } }
+                div {
+                    strong { (flow.name) }
+                    p.meta {
+                        span { (flow.key) } span { "v" (flow.version) }
+                        @if flow.retired { (tag(Tone::Warning, v.t("retired"))) }
+                    }
+                }
             }
         } }
         @if all.is_empty() {
@@ -50,13 +58,15 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
     let flow = flows::read(&v.gateway, &admin, &key, query.number("version")).await?;
     let paging = Paging { cursor: query.owned("cursor"), ..Default::default() };
     let versions = flows::versions(&v.gateway, &admin, &key, &paging).await?;
+    let retiring = Retiring { v: &v, state: retirements::read(&v.gateway, &admin, &key).await? };
     let (shown, path) = (flow.summary.version, path_of(&key));
     let content = html! {
         header.heading {
             div { h1 { (flow.summary.name) } p.meta { span { (key) } span { "v" (shown) } } }
             @let editor = link("/admin/editor", &[("flow", &key), ("version", &shown.to_string())]);
-            a.button.primary href=(editor) { (v.t("edit")) }
+            .buttons { (retiring.switch(None)) a.button.primary href=(editor) { (v.t("edit")) } }
         }
+        (retiring.notices(&retirements::older(&admin.catalog, &key, FlowVersion(flow.latest_version))))
         .columns {
             .stack {
                 section.card {
@@ -67,10 +77,12 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                         p.meta {
                             (v.time(it.published_at))
                             @if let Some(by) = &it.published_by { bdi { (by.name) } }
-                            @if it.version == flow.latest_version {
+                            @if it.version == flow.latest_version && !retiring.state.retired {
                                 span { (v.t("version-latest")) }
                             }
                         }
+                        (retiring.record(Some(it.version)))
+                        (retiring.switch(Some(it.version)))
                     } } }
                     (next_page(&v, versions.next.map(|cursor| link(&path, &[("cursor", &cursor)]))))
                 }

@@ -6,6 +6,7 @@ mod deliveries;
 mod editor;
 mod flows;
 mod handover;
+mod retiring;
 mod search;
 pub mod tables;
 
@@ -22,6 +23,7 @@ pub fn routes() -> Router<Gateway> {
         .route("/instances", get(search::show))
         .route("/admin/flows", get(flows::list))
         .route("/admin/flows/{flow}", get(flows::show))
+        .route("/admin/flows/{flow}/retirement", axum::routing::post(retiring::set))
         .route("/admin/editor", get(editor::show).post(editor::publish))
         .route("/admin/editor/check", axum::routing::post(editor::check))
         .route("/admin/tables", get(tables::list).post(tables::upload))

@@ -10,7 +10,7 @@ use crate::{
     link,
     params::Params,
     session::Visitor,
-    widgets::{Icon, author, empty, hidden, hue},
+    widgets::{Icon, Tone, author, empty, hidden, hue, tag},
 };
 
 /// Enough for its title and first values.
@@ -23,7 +23,8 @@ pub async fn choose(v: Visitor) -> Shown {
         let Some((id, key)) = draft.subject[DRAFTS.len()..].split_once(':') else { continue };
         let Ok(flow) = flows::definition(&v.caller, key, None) else { continue };
         let path = link(&form_path(key), &[("draft", id)]);
-        begun.push((path, flow.name.as_deref().unwrap_or(&flow.key), Params::parse(draft.form.as_bytes())?, draft));
+        let is_retired = flows::require_not_retired(&v.caller, key).is_err();
+        begun.push((path, flow.name.as_deref().unwrap_or(&flow.key), is_retired, Params::parse(draft.form.as_bytes())?, draft));
     }
     let title = v.t("new-request");
     let content = html! {
@@ -34,12 +35,16 @@ pub async fn choose(v: Visitor) -> Shown {
         @if offered.is_empty() { .card { (empty(Icon::Document, v.t("nothing-to-start"), v.t("nothing-to-start-help"))) } }
         @if !begun.is_empty() {
             h2 { (v.t("drafts")) }
-            .card.flush { ul.requests { @for (path, flow, form, draft) in &begun { li.request {
+            .card.flush { ul.requests { @for (path, flow, is_retired, form, draft) in &begun { li.request {
                 .what {
                     a.title href=(path) { bdi { (form.get("title").unwrap_or(flow)) } }
                     @let is_value = |(name, value): &(&str, &str)| name.starts_with("form.") && value.len() > 1 && !value.starts_with('{');
                     p.highlights { @for (_, value) in form.pairs().filter(is_value).take(3) { span { bdi { (value) } } } }
-                    p.meta { @if form.has("title") { span { (flow) } } (v.time(draft.saved_at.into())) }
+                    p.meta {
+                        @if form.has("title") { span { (flow) } }
+                        (v.time(draft.saved_at.into()))
+                        @if *is_retired { (tag(Tone::Warning, v.t("retired"))) }
+                    }
                 }
                 form.state method="post" action="/drafts/discard" {
                     (author(&v)) (hidden("subject", &draft.subject))

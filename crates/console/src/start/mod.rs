@@ -14,7 +14,7 @@ use axum::{
 };
 use huiqian_api::{FieldView, Heading, Problem, Submission, Summary};
 use huiqian_app::{Gateway, commands, flows, lists::summaries, reading};
-use huiqian_domain::flow::Flow;
+use huiqian_domain::{flow::Flow, refusal::Code};
 use maud::{Markup, html};
 use uuid::Uuid;
 
@@ -100,8 +100,9 @@ async fn check(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
 }
 
 pub fn again_button(v: &Visitor, finished: &Heading) -> Markup {
-    let may_start =
+    let is_starter =
         v.caller.catalog.latest(&finished.flow).is_some_and(|(_, flow)| flow.may_be_started_by(v.caller.user()));
+    let may_start = is_starter && flows::require_not_retired(&v.caller, &finished.flow).is_ok();
     html! { @if may_start {
         form method="post" action={ (request_path(&finished.id)) "/again" } { (author(v)) button { (v.t("submit-again")) } }
     } }
@@ -111,6 +112,7 @@ pub fn again_button(v: &Visitor, finished: &Heading) -> Markup {
 async fn again(v: Visitor, Path(id): Path<String>) -> Shown {
     let view = reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await?;
     let Heading { title, flow, flow_name, flow_version, .. } = view.heading;
+    flows::require_not_retired(&v.caller, &flow)?;
     // One that the flow made would no longer follow the form.
     let is_made = flows::definition(&v.caller, &flow, Some(flow_version))?.title.is_some();
     let title = if is_made || title == flow_name { String::new() } else { title };
@@ -134,7 +136,12 @@ async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
         draft.discard().await?;
         return v.page(Area::Start, title, already_sent(v, &sent, &path, &saved));
     }
-    let (is_begun, problem) = (saved.at.is_some(), saved.problem.as_ref());
+    let (is_begun, retired) = (saved.at.is_some(), flows::require_not_retired(&v.caller, &key).err());
+    // A draft stays open, so that what was typed can be copied, or sent once the flow is reinstated.
+    if let Some(retired) = retired.clone().filter(|_| !is_begun) {
+        return Err(retired.into());
+    }
+    let problem = retired.as_ref().or(saved.problem.as_ref().filter(|it| it.code != Code::FlowRetired.into()));
     let form = &if is_begun { saved.form.clone() } else { defaults(v, flow).await };
     let trial = Trial::of(v, flow, form, problem).await?;
     let inputs = trial.inputs();
@@ -154,7 +161,7 @@ async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                 }
                 (inputs.all(&trial.fields, "form", |field, path| Entered::sent(field, path, &trial.form)))
                 (inputs.footer(&if is_begun { trial.findings.general(v, &[]) } else { html! {} }))
-                .buttons { button.primary { (v.t("action-SUBMIT")) } a.button href="/new" { (v.t("finish-later")) } }
+                .buttons { button.primary disabled[retired.is_some()] { (v.t("action-SUBMIT")) } a.button href="/new" { (v.t("finish-later")) } }
                 (draft.status(&saved, true, "/new"))
             }
             aside.card { h2 { (v.t("route")) } #preview aria-live="polite" { (trial.route) } }

@@ -32,7 +32,7 @@ impl Kind {
             Self::Entry => 6,
             Self::State => 6,
             Self::EarlyNotice => 1,
-            Self::Answer => 4,
+            Self::Answer => 5,
             Self::Notification => 1,
             Self::OutboxMessage => 2,
         }

@@ -12,6 +12,7 @@ mod import;
 mod inbox;
 mod output;
 mod publish;
+mod retire;
 mod show;
 mod submit;
 mod tables;
@@ -21,6 +22,7 @@ use std::{io, process::ExitCode};
 
 use huiqian_api::Problem;
 pub use publish::PublishFlows;
+pub use retire::Retire;
 
 use self::{import::DirectoryCommand, output::Format, publish::CalendarCommand, tables::TableCommand, target::Target};
 

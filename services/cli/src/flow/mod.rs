@@ -13,13 +13,19 @@ use std::{
 use huiqian_cases::{Report, Source};
 use huiqian_domain::flow::Flow;
 
-/// Check, show, test and publish flow files
+/// Check, show, test and publish flow files, and retire flows
 #[derive(clap::Subcommand)]
 pub enum FlowCommand {
     Check(check::Check),
     Show(show::Show),
     Test(test::Test),
     Publish(crate::client::PublishFlows),
+    /// Stop a flow, or some versions of it, from taking new requests. Running ones go on
+    #[command(after_help = "Examples:\n  huiqian flow retire expense --versions 1,2\n  huiqian flow retire seal")]
+    Retire(crate::client::Retire),
+    /// Undo `flow retire`
+    #[command(after_help = "Example:\n  huiqian flow reinstate expense --versions 2")]
+    Reinstate(crate::client::Retire),
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,6 +41,8 @@ impl FlowCommand {
             Self::Show(show) => show.run()?,
             Self::Test(test) => test.run()?,
             Self::Publish(publish) => return Ok(publish.run().await),
+            Self::Retire(what) => return Ok(what.retire().await),
+            Self::Reinstate(what) => return Ok(what.reinstate().await),
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

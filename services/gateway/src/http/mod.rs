@@ -13,6 +13,7 @@ mod guards;
 mod instances;
 mod me;
 mod published;
+mod retirements;
 mod tables;
 
 use std::sync::Arc;
@@ -38,6 +39,7 @@ fn api() -> OpenApiRouter<Gateway> {
         me::routes(),
         directory::routes(),
         published::routes(),
+        retirements::routes(),
         tables::routes(),
     ];
     OpenApiRouter::new().nest(ROOT, areas.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge))

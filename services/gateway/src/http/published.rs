@@ -45,8 +45,9 @@ async fn publish_flow(
     Query(options): Query<FlowPublishOptions>,
     file: Upload<FLOW_FILE_BYTES>,
 ) -> Result<Json<PublishedFlow>, Problem> {
-    let (_, published) =
-        flows::publish(&gateway, &admin, file.text()?, |_| options.base_version, options.dry_run).await?;
+    let FlowPublishOptions { dry_run, base_version, retire_older } = options;
+    let how = flows::PublishAs { dry_run, retire_older };
+    let (_, published) = flows::publish(&gateway, &admin, file.text()?, |_| base_version, how).await?;
     Ok(Json(published))
 }
 

@@ -219,6 +219,8 @@ cause-FORCE_REQUIRED = { $cause ->
 ## No page should meet these
 
 problem-UNKNOWN_FLOW = This kind of request is not available
+problem-FLOW_RETIRED = This kind of request has been retired
+cause-FLOW_RETIRED = It takes no new requests. Those under way go on.
 problem-INTERNAL_ERROR = Something is wrong on our side
 cause-INTERNAL_ERROR = The operators have been told.
 problem-UNKNOWN_ACTION = That was not done

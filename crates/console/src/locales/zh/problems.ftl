@@ -219,6 +219,8 @@ cause-FORCE_REQUIRED = { $cause ->
 ## No page should meet these
 
 problem-UNKNOWN_FLOW = 此流程不可用
+problem-FLOW_RETIRED = 此流程已停用
+cause-FLOW_RETIRED = 不再接受新申请，进行中的申请不受影响。
 problem-INTERNAL_ERROR = 服务暂时不可用
 cause-INTERNAL_ERROR = 已通知运维人员。
 problem-UNKNOWN_ACTION = 操作未完成

@@ -67,6 +67,8 @@ fn find_flow<'a>(command: &Command, facts: &Facts<'a>) -> Result<(FlowVersion, &
     let version = command.flow_version.unwrap_or(latest.0);
     let flow =
         facts.catalog.flow(key, version).ok_or_else(|| unknown(format!("Flow `{key}` has no version {version}.")))?;
+    // The default stays the latest even if that is retired: an earlier version may ask for less.
+    facts.catalog.require_not_retired(key, version)?;
     // Counting round the clock instead could approve on a timeout days too early.
     if let Some(calendar) = flow.calendar.as_ref().filter(|_| facts.catalog.calendar_of(flow).is_none()) {
         return Err(unknown(format!("Flow `{key}` needs the calendar `{calendar}`, which has not been published.")));

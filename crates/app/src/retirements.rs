@@ -1,0 +1,80 @@
+//! Retiring flows and versions, and reinstating them.
+
+use std::collections::BTreeSet;
+
+use huiqian_api::{FlowRetirements, NamedVersion, Problem, RetirementScope, RetirementView};
+use huiqian_domain::{catalog::Catalog, ids::FlowVersion, retirement::Scope};
+use huiqian_store::{
+    catalog::Edit,
+    retirements::{self, Decree},
+};
+
+use super::{Admin, Gateway, flows};
+
+/// Retires or reinstates. What is as asked already keeps its record of who made it so.
+pub async fn set(
+    gateway: &Gateway,
+    admin: &Admin,
+    key: &str,
+    scope: RetirementScope,
+    is_retired: bool,
+) -> Result<FlowRetirements, Problem> {
+    let editing = gateway.edit(admin).await?;
+    let mut scopes = scopes(scope, key, flows::latest(&editing.catalog, key)?)?;
+    scopes.retain(|scope| editing.catalog.retirements(key).contains_key(scope) != is_retired);
+    let decree = Decree { flow: key, scopes: &scopes, is_retired, by: Some(admin.id()) };
+    editing.finish(scopes.is_empty(), async |edit: &mut Edit| edit.retire(&decree).await).await?;
+    read(gateway, admin, key).await
+}
+
+fn scopes(RetirementScope { versions }: RetirementScope, key: &str, latest: FlowVersion) -> Result<Vec<Scope>, Problem> {
+    let Some(versions) = versions else { return Ok(vec![Scope::Flow]) };
+    // A script that found nothing to retire must not close the whole flow.
+    if versions.is_empty() {
+        return Err(Problem::invalid("`versions` is empty. For the whole flow, leave it out.").at("versions"));
+    }
+    let scope = |version| match (1..=latest.0).contains(&version) {
+        true => Ok(Scope::Version(FlowVersion(version))),
+        false => Err(Problem::invalid(format!("Flow `{key}` has no version {version}.")).at("versions")),
+    };
+    BTreeSet::from_iter(versions).into_iter().map(scope).collect()
+}
+
+pub async fn read(gateway: &Gateway, admin: &Admin, key: &str) -> Result<FlowRetirements, Problem> {
+    // The admin's own is from before any change that they have just made.
+    let catalog = gateway.db(async |db| gateway.catalogs().get(db, &admin.tenant).await).await?;
+    let retirements = catalog.retirements(key).iter().map(|(scope, retirement)| RetirementView {
+        version: scope.version().map(|version| version.0),
+        retired_at: retirement.at.into(),
+        retired_by: retirement.by.as_ref().map(|by| admin.person(by)),
+    });
+    Ok(FlowRetirements {
+        flow: key.to_owned(),
+        retired: catalog.is_retired(key, flows::latest(&catalog, key)?),
+        retirements: retirements.collect(),
+        still_named: still_named(gateway, admin, &catalog, key).await?,
+    })
+}
+
+/// The versions before this one that have not been retired by themselves.
+pub fn older(catalog: &Catalog, key: &str, version: FlowVersion) -> Vec<i32> {
+    (1..version.0).filter(|older| !catalog.retirements(key).contains_key(&Scope::Version(FlowVersion(*older)))).collect()
+}
+
+pub(super) async fn still_named(
+    gateway: &Gateway,
+    admin: &Admin,
+    catalog: &Catalog,
+    key: &str,
+) -> Result<Vec<NamedVersion>, Problem> {
+    if catalog.latest(key).is_none_or(|(latest, _)| older(catalog, key, latest).is_empty()) {
+        return Ok(Vec::new());
+    }
+    let named = gateway.db(async |db| retirements::still_named(db, &admin.tenant, key).await).await?;
+    let in_use = named.into_iter().filter(|named| !catalog.is_retired(key, named.version)).map(|named| NamedVersion {
+        version: named.version.0,
+        requests: named.requests,
+        last_started_at: named.last_at.into(),
+    });
+    Ok(in_use.collect())
+}

@@ -1,0 +1,87 @@
+//! Retiring a flow or its versions, on the flow's page.
+
+use axum::extract::Path;
+use huiqian_api::{FlowRetirements, NamedVersion, Problem, RetirementScope, RetirementView};
+use huiqian_app::retirements;
+use maud::{Markup, html};
+
+use super::flows::path_of;
+use crate::{
+    Shown, go_to,
+    params::Params,
+    session::Visitor,
+    text::t,
+    widgets::{Tone, author, hidden, notice, tag},
+};
+
+pub async fn set(v: Visitor, Path(key): Path<String>, form: Params) -> Shown {
+    let versions = form.all("version").map(str::parse).collect::<Result<Vec<_>, _>>();
+    let versions = versions.map_err(|_| Problem::invalid("A version is a number.").at("version"))?;
+    let scope = RetirementScope { versions: (!form.has("whole")).then_some(versions) };
+    retirements::set(&v.gateway, &v.admin()?, &key, scope, !form.has("reinstate")).await?;
+    go_to(&path_of(&key))
+}
+
+pub fn still_named(v: &Visitor, named: &[NamedVersion]) -> Markup {
+    html! { @for it in named {
+        p { (t!(v, "still-named", version = it.version, count = it.requests)) " " (v.time(it.last_started_at)) }
+    } }
+}
+
+pub struct Retiring<'a> {
+    pub v: &'a Visitor,
+    pub state: FlowRetirements,
+}
+
+impl Retiring<'_> {
+    /// `None` is the whole flow.
+    fn of(&self, version: Option<i32>) -> Option<&RetirementView> {
+        self.state.retirements.iter().find(|it| it.version == version)
+    }
+
+    /// No versions is the whole flow.
+    fn form(&self, versions: &[i32], button: Markup) -> Markup {
+        html! { form method="post" action={ (path_of(&self.state.flow)) "/retirement" } {
+            (author(self.v))
+            @if versions.is_empty() { (hidden("whole", 1)) }
+            @for version in versions { (hidden("version", version)) }
+            (button)
+        } }
+    }
+
+    /// Retires one version or the whole flow, or undoes that.
+    pub fn switch(&self, version: Option<i32>) -> Markup {
+        let (v, is_retired) = (self.v, self.of(version).is_some());
+        let label = match (version, is_retired) {
+            (None, false) => v.t("retire-flow").to_owned(),
+            (None, true) => v.t("reinstate-flow").to_owned(),
+            (Some(version), false) => t!(v, "retire-version", version = version),
+            (Some(version), true) => t!(v, "reinstate-version", version = version),
+        };
+        self.form(version.as_slice(), html! { button name=[is_retired.then_some("reinstate")] value="1" { (label) } })
+    }
+
+    /// Who retired it, and when.
+    pub fn record(&self, version: Option<i32>) -> Markup {
+        html! { @if let Some(it) = self.of(version) { p.meta {
+            (tag(Tone::Warning, self.v.t("retired"))) (self.v.time(it.retired_at))
+            @if let Some(by) = &it.retired_by { bdi { (by.name) } }
+        } } }
+    }
+
+    /// `older` are the earlier versions that are not retired.
+    pub fn notices(&self, older: &[i32]) -> Markup {
+        let Self { v, state } = self;
+        let tone = if state.still_named.is_empty() { Tone::Quiet } else { Tone::Warning };
+        html! {
+            @if state.retired { (notice(Tone::Warning, html! { p { (v.t("flow-retired")) } (self.record(None)) })) }
+            @if !older.is_empty() && self.of(None).is_none() {
+                (notice(tone, html! {
+                    p { (v.t("older-versions-open")) }
+                    (still_named(v, &state.still_named))
+                    (self.form(older, html! { button { (v.t("retire-older")) } }))
+                }))
+            }
+        }
+    }
+}

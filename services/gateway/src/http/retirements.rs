@@ -1,0 +1,53 @@
+//! Retiring flows and versions.
+
+use axum::extract::State;
+use huiqian_api::{FlowRetirements, Problem, RetirementScope};
+use huiqian_app::{Admin, Gateway, retirements};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::extract::{Bearer, Json, Path};
+
+pub fn routes() -> OpenApiRouter<Gateway> {
+    OpenApiRouter::new().routes(routes!(read_retirements)).routes(routes!(retire_flow)).routes(routes!(reinstate_flow))
+}
+
+/// What is retired of a flow, and which old versions producers still name
+#[utoipa::path(
+    get, path = "/flows/{key}/retirements", tag = "admin", params(("key" = String, Path)),
+    responses((status = OK, description = "With who retired each, and when", body = FlowRetirements)),
+)]
+async fn read_retirements(
+    State(gateway): State<Gateway>,
+    Bearer(admin): Bearer<Admin>,
+    Path(key): Path<String>,
+) -> Result<Json<FlowRetirements>, Problem> {
+    retirements::read(&gateway, &admin, &key).await.map(Json)
+}
+
+/// Stop a flow, or some versions of it, from taking new requests
+#[utoipa::path(
+    post, path = "/flows/{key}/retire", tag = "admin", params(("key" = String, Path)), request_body = RetirementScope,
+    responses((status = OK, description = "What is retired now", body = FlowRetirements)),
+)]
+async fn retire_flow(
+    State(gateway): State<Gateway>,
+    Bearer(admin): Bearer<Admin>,
+    Path(key): Path<String>,
+    Json(scope): Json<RetirementScope>,
+) -> Result<Json<FlowRetirements>, Problem> {
+    retirements::set(&gateway, &admin, &key, scope, true).await.map(Json)
+}
+
+/// Undo a retirement
+#[utoipa::path(
+    post, path = "/flows/{key}/reinstate", tag = "admin", params(("key" = String, Path)), request_body = RetirementScope,
+    responses((status = OK, description = "What is retired now", body = FlowRetirements)),
+)]
+async fn reinstate_flow(
+    State(gateway): State<Gateway>,
+    Bearer(admin): Bearer<Admin>,
+    Path(key): Path<String>,
+    Json(scope): Json<RetirementScope>,
+) -> Result<Json<FlowRetirements>, Problem> {
+    retirements::set(&gateway, &admin, &key, scope, false).await.map(Json)
+}
