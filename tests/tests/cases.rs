@@ -82,6 +82,7 @@ impl CaseRunner {
                 Change::Flow(version, flow) => {
                     assert_eq!(edit.publish_flow(&flow.value, &flow.text, None).await?, *version)
                 }
+                Change::Fragment { name, text } => _ = edit.publish_fragment(name, text, None).await?,
                 Change::Calendar(calendar) => edit.publish_calendar(&calendar.value, &calendar.text).await?,
                 Change::Directory(directory) => edit.put_directory(directory).await?,
                 Change::Retirement { flow, scope, is_retired } => {

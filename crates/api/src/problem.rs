@@ -66,6 +66,9 @@ pub struct FileProblem {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// The included fragment whose file the place is in, if it is not in the file that was sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fragment: Option<String>,
 }
 
 impl Problem {
@@ -178,8 +181,8 @@ fn status_of(code: Code) -> StatusCode {
 }
 
 impl From<document::Problem> for FileProblem {
-    fn from(document::Problem { line, column, message, help }: document::Problem) -> Self {
-        Self { line, column, message, help }
+    fn from(document::Problem { line, column, message, help, fragment }: document::Problem) -> Self {
+        Self { line, column, message, help, fragment }
     }
 }
 

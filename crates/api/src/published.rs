@@ -4,7 +4,7 @@ use huiqian_domain::flow::{Flow, StepOutline};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{FieldView, Moment, NamedVersion, Open, Person, StepType, names};
+use super::{FieldView, IncludedFragment, Moment, NamedVersion, Open, Person, StepType, names};
 use crate::FileProblem;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, IntoParams)]
@@ -37,7 +37,7 @@ pub struct FlowPublishOptions {
 pub struct PublishedFlow {
     pub flow: String,
     pub version: i32,
-    /// False if the file is that of the latest version, which then stays the latest.
+    /// False if the file is that of the latest version and its fragments are unchanged. That version then stays the latest.
     pub changed: bool,
     pub dry_run: bool,
     pub warnings: Vec<FileProblem>,
@@ -78,6 +78,8 @@ pub struct FlowView {
     pub details: Vec<String>,
     pub fields: Vec<FieldView>,
     pub steps: Vec<OutlineStep>,
+    #[serde(default)]
+    pub fragments: Vec<IncludedFragment>,
     /// Its diagram, as a Mermaid flowchart.
     pub mermaid: String,
     /// The file as it was published. Only for admins.

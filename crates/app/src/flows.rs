@@ -1,6 +1,6 @@
 //! Publishing and reading flows.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, sync::Arc};
 
 use http::StatusCode;
 use huiqian_api::{
@@ -16,7 +16,7 @@ use huiqian_domain::{
 };
 use huiqian_store::{catalog::Edit, published, retirements::Decree};
 
-use super::{Admin, Caller, Gateway, editing::on_blocking_thread, fault, retirements};
+use super::{Admin, Caller, Gateway, editing::on_blocking_thread, fault, fragments, retirements};
 
 #[derive(Clone, Copy, Default)]
 pub struct PublishAs {
@@ -34,10 +34,14 @@ pub async fn publish(
     base: impl FnOnce(&str) -> Option<i32>,
     PublishAs { dry_run, retire_older }: PublishAs,
 ) -> Result<(Flow, PublishedFlow), Problem> {
-    let (checked, source) = on_blocking_thread(move || (Flow::parse(&source), source)).await?;
-    let Checked { flow, mut warnings } = checked?;
+    let mut checked = parse(admin.catalog.clone(), source.clone()).await?;
     let editing = gateway.edit(admin).await?;
     let catalog = editing.catalog.clone();
+    // Or a flow could miss a fragment's new version without being named as behind.
+    if checked.flow.fragments.iter().any(|(name, copy)| catalog.fragments.get(name) != Some(copy)) {
+        checked = parse(catalog.clone(), source.clone()).await?;
+    }
+    let Checked { flow, mut warnings } = checked;
     if let Some(calendar) = flow.calendar.as_ref().filter(|_| catalog.calendar_of(&flow).is_none()) {
         return Err(
             Problem::invalid(format!("The flow needs the calendar `{calendar}`. Publish that first.")).at("calendar")
@@ -62,8 +66,7 @@ pub async fn publish(
     let version = editing.finish(dry_run || is_stale, write).await?;
     // The same file again overwrites nothing, and is how a publication whose answer was lost looks.
     if is_stale && version.0 != latest {
-        let detail = format!("Flow `{}` is at version {latest}, which this file would replace unseen.", flow.key);
-        return Err(Problem::new(StatusCode::CONFLICT, ProblemCode::StaleVersion, detail).at("baseVersion"));
+        return Err(stale(&format!("Flow `{}`", flow.key), latest));
     }
     let published = PublishedFlow {
         flow: flow.key.to_string(),
@@ -78,6 +81,15 @@ pub async fn publish(
         retired_versions: if is_stale { Vec::new() } else { retiring(version) },
     };
     Ok((flow, published))
+}
+
+async fn parse(catalog: Arc<Catalog>, source: String) -> Result<Checked, Problem> {
+    Ok(on_blocking_thread(move || Flow::parse_with(&source, &mut |name| catalog.fragments.get(name).cloned())).await??)
+}
+
+pub(super) fn stale(what: &str, latest: i32) -> Problem {
+    let detail = format!("{what} is at version {latest}, which this file would replace unseen.");
+    Problem::new(StatusCode::CONFLICT, ProblemCode::StaleVersion, detail).at("baseVersion")
 }
 
 /// Gives a warning for each of its tables that has yet to be published, and that will be checked against it then.
@@ -145,6 +157,7 @@ pub async fn read(gateway: &Gateway, caller: &Caller, key: &str, version: Option
         summary: summary(caller, version, flow),
         latest_version: latest.0,
         fields: FieldView::all(&flow.form),
+        fragments: fragments::included_in(gateway, caller, flow).await?,
         mermaid: outline.mermaid(),
         steps: OutlineStep::all(flow, outline.steps),
         details: outline.details,

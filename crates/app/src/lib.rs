@@ -22,6 +22,7 @@ mod editing;
 pub mod fault;
 pub mod filling;
 pub mod flows;
+pub mod fragments;
 mod heavy;
 pub mod lists;
 mod lookups;

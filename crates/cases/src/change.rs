@@ -9,6 +9,7 @@ use huiqian_domain::{
 #[derive(Clone, Debug)]
 pub enum Change {
     Flow(FlowVersion, Published<Flow>),
+    Fragment { name: String, text: Arc<str> },
     Calendar(Published<Calendar>),
     /// The whole of it, as it is after the import.
     Directory(Arc<Directory>),
@@ -33,6 +34,7 @@ impl Change {
     pub fn apply(&self, catalog: &mut Catalog) {
         match self {
             Self::Flow(version, flow) => catalog.put_flow(*version, flow.value.clone()),
+            Self::Fragment { name, text } => drop(catalog.fragments.insert(name.clone(), text.clone())),
             Self::Calendar(calendar) => catalog.put_calendar(calendar.value.clone()),
             Self::Directory(directory) => catalog.directory = directory.clone(),
             Self::Retirement { flow, scope, is_retired } => {
@@ -47,6 +49,7 @@ impl Change {
     pub(crate) fn in_words(&self) -> String {
         match self {
             Self::Flow(version, flow) => format!("publishing version {version} of {}", flow.value.key),
+            Self::Fragment { name, .. } => format!("publishing the fragment {name}"),
             Self::Calendar(calendar) => format!("publishing the calendar {}", calendar.value.id()),
             Self::Directory(_) => "the import".to_owned(),
             Self::Retirement { flow, is_retired: true, .. } => format!("retiring {flow}"),

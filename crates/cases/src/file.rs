@@ -23,6 +23,7 @@ record! {
     struct File {
         directory: Option<Node>,
         flow: Option<Node>,
+        fragments: Option<Vec<Node>>,
         calendar: Option<Vec<Node>>,
         tables: Option<Tables>,
         cases: At<Vec<Entry>>,
@@ -34,6 +35,7 @@ record! {
         name: At<String>,
         directory: Option<Node>,
         flow: Option<Node>,
+        fragments: Option<Vec<Node>>,
         calendar: Option<Vec<Node>>,
         tables: Option<Tables>,
         script: At<Vec<Node>>,
@@ -70,6 +72,9 @@ impl Entry {
         for calendar in self.calendar.as_ref().or(file.calendar.as_ref()).into_iter().flatten() {
             setup.push(tenant.publish_calendar(calendar)?);
         }
+        for fragment in file.fragments.iter().chain(&self.fragments).flatten() {
+            setup.push(tenant.publish_fragment(fragment)?);
+        }
         let (key, flow) = tenant.publish_flow(flow)?;
         // A case's own table takes the place of the file's of that name.
         let tables: IndexMap<_, _> = file.tables.iter().chain(&self.tables).flatten().collect();
@@ -93,6 +98,7 @@ fn change_in<'a>(
 ) -> Result<Option<(&'a str, Change)>, Report> {
     for (key, node) in line.entries().unwrap_or_default() {
         let change = match &*key.value {
+            "publish" if tenant.is_fragment(node) => tenant.publish_fragment(node)?,
             "publish" => tenant.publish_flow(node)?.1,
             "retire" | "reinstate" => {
                 tenant.retire(node, own_flow, &*key.value == "retire").map_err(|problem| source.errors(problem))?
@@ -115,7 +121,7 @@ pub fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Whether a file is a flow, directory or calendar.
+/// Whether a file is a flow, fragment, directory or calendar.
 /// A file that cannot be read is taken for a case file, so that its fault is shown.
 pub fn is_given_to_cases(path: &Path) -> bool {
     let node = Source::read(path).ok().and_then(|source| Node::parse(&source.text, limits::DIRECTORY_FILE_BYTES).ok());

@@ -6,6 +6,7 @@
 mod change;
 mod expect;
 mod file;
+mod fragments;
 mod line;
 mod simulator;
 mod source;
@@ -14,5 +15,6 @@ mod tenant;
 pub use change::{Change, Published};
 pub use expect::{Difference, Failure};
 pub use file::{Case, files_in, is_given_to_cases, load};
+pub use fragments::FragmentFiles;
 pub use line::{Line, Move};
 pub use source::{Report, Source};

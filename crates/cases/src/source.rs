@@ -13,24 +13,27 @@ use huiqian_domain::{
 };
 use serde::Serialize;
 
+use crate::FragmentFiles;
+
 /// The most that is shown of one line. A JSON file may have no other.
 const SHOWN_CHARS: usize = 160;
 
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
 }
 
-/// Errors or warnings about one file.
+/// Errors or warnings about one file, and the fragments that it includes.
 #[derive(Debug, Serialize, thiserror::Error)]
 pub struct Report {
     file: String,
     #[serde(skip)]
     severity: &'static str,
     pub problems: Vec<Problem>,
-    /// The line of each problem, with a mark under its column.
+    /// The file of each problem, and its line with a mark under its column.
     #[serde(skip)]
-    excerpts: Vec<String>,
+    excerpts: Vec<(String, String)>,
 }
 
 impl Source {
@@ -48,15 +51,15 @@ impl Source {
     }
 
     pub fn errors(&self, problems: impl Into<Problems>) -> Report {
-        self.report("error", problems.into().0)
+        self.report("error", problems.into().0, &FragmentFiles::default())
     }
 
-    pub fn warnings(&self, problems: Vec<Problem>) -> Report {
-        self.report("warning", problems)
-    }
-
-    fn report(&self, severity: &'static str, problems: Vec<Problem>) -> Report {
-        let excerpts = problems.iter().map(|problem| self.excerpt(problem).unwrap_or_default()).collect();
+    pub fn report(&self, severity: &'static str, problems: Vec<Problem>, fragments: &FragmentFiles) -> Report {
+        let excerpt = |problem: &Problem| {
+            let source = problem.fragment.as_ref().and_then(|name| fragments.get(name)).unwrap_or(self);
+            (source.path.display().to_string(), source.excerpt(problem).unwrap_or_default())
+        };
+        let excerpts = problems.iter().map(excerpt).collect();
         Report { file: self.path.display().to_string(), severity, problems, excerpts }
     }
 
@@ -71,8 +74,11 @@ impl Source {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (Problem { line, column, message, help }, excerpt) in self.problems.iter().zip(&self.excerpts) {
-            writeln!(f, "{}:{line}:{column}: {}: {}{excerpt}", inert(&self.file), self.severity, inert(message))?;
+        for (Problem { line, column, message, help, fragment }, (file, excerpt)) in self.problems.iter().zip(&self.excerpts) {
+            writeln!(f, "{}:{line}:{column}: {}: {}{excerpt}", inert(file), self.severity, inert(message))?;
+            if fragment.is_some() {
+                writeln!(f, "  included by {}", inert(&self.file))?;
+            }
             help.iter().try_for_each(|help| writeln!(f, "  help: {}", inert(help)))?;
         }
         Ok(())

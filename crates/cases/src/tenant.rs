@@ -13,18 +13,19 @@ use huiqian_domain::{
         source::{self, Encoding, Format},
     },
     document::{Node, Place, Problem, Problems, Read, Record},
-    flow::Flow,
+    flow::{Flow, Fragment},
     ids::{FlowKey, FlowVersion},
     limits,
     lookup::Table,
     retirement::Scope,
 };
 
-use crate::{Change, Published, Report, Source};
+use crate::{Change, FragmentFiles, Published, Report, Source};
 
 /// What the cases of one file share.
 pub struct Shelves {
-    flows: Shelf<Flow>,
+    /// Only those that include nothing, since the same text may be another flow with other fragments.
+    flows: HashMap<String, Published<Flow>>,
     calendars: Shelf<Calendar>,
     directories: Shelf<Directory>,
 }
@@ -32,7 +33,7 @@ pub struct Shelves {
 impl Default for Shelves {
     fn default() -> Self {
         Self {
-            flows: Shelf::new(limits::FLOW_FILE_BYTES, |node| Ok(Flow::from_node(node)?.flow)),
+            flows: HashMap::new(),
             calendars: Shelf::new(limits::FLOW_FILE_BYTES, |node| Ok(Calendar::read(node)?)),
             directories: Shelf::new(limits::DIRECTORY_FILE_BYTES, |node| Directory::default().with(Rows::read(node)?)),
         }
@@ -52,7 +53,7 @@ impl<T> Shelf<T> {
     }
 
     fn get(&mut self, cases: &Source, node: &Node) -> Result<Published<T>, Report> {
-        let written = serde_json::to_string(node).expect("a node can be written");
+        let written = as_written(node);
         if let Some(found) = self.by_text.get(&written) {
             return Ok(found.clone());
         }
@@ -73,12 +74,13 @@ pub struct Tenant<'a> {
     cases: &'a Source,
     shelves: &'a mut Shelves,
     catalog: Catalog,
-    latest: HashMap<FlowKey, (FlowVersion, Arc<str>)>,
+    fragments: FragmentFiles,
+    latest: HashMap<FlowKey, (FlowVersion, Published<Flow>)>,
 }
 
 impl<'a> Tenant<'a> {
     pub fn new(cases: &'a Source, shelves: &'a mut Shelves) -> Self {
-        Self { cases, shelves, catalog: Catalog::default(), latest: HashMap::new() }
+        Self { cases, shelves, catalog: Catalog::default(), fragments: FragmentFiles::default(), latest: HashMap::new() }
     }
 
     /// YAML is taken as it is, so that a case can begin with what no import would allow, such as a loop of managers.
@@ -123,8 +125,46 @@ impl<'a> Tenant<'a> {
         Ok(self.make(Change::Calendar(calendar)))
     }
 
+    pub fn is_fragment(&self, node: &Node) -> bool {
+        let is_in = |path: PathBuf| Source::read(&path).is_ok_and(|source| Fragment::is_in(&source.text));
+        path_in(self.cases, node).map_or_else(|| Fragment::is(node), is_in)
+    }
+
+    pub fn publish_fragment(&mut self, node: &Node) -> Result<Change, Report> {
+        let source = match path_in(self.cases, node) {
+            Some(path) => Source::read(&path)?,
+            None => {
+                let Fragment { name } = Fragment::from_node(node).map_err(|problem| self.cases.errors(problem))?;
+                let text = serde_json::to_string_pretty(node).expect("a node can be written");
+                Source { path: format!("fragment {name}").into(), text }
+            }
+        };
+        let text = source.text.as_str().into();
+        let name = self.fragments.add(source)?;
+        Ok(self.make(Change::Fragment { name, text }))
+    }
+
+    fn flow(&mut self, node: &Node) -> Result<Published<Flow>, Report> {
+        let written = as_written(node);
+        if let Some(found) = self.shelves.flows.get(&written) {
+            return Ok(found.clone());
+        }
+        let ((flow, _), text) = match path_in(self.cases, node) {
+            None => (self.fragments.flow_in(self.cases, node)?, written.clone()),
+            Some(path) => {
+                let source = Source::read(&path)?;
+                (self.fragments.read_flow(&source)?, source.text)
+            }
+        };
+        let flow: Published<Flow> = Published { value: flow.into(), text: text.into() };
+        if flow.value.fragments.is_empty() {
+            self.shelves.flows.insert(written, flow.clone());
+        }
+        Ok(flow)
+    }
+
     pub fn publish_flow(&mut self, node: &Node) -> Result<(FlowKey, Change), Report> {
-        let flow = self.shelves.flows.get(self.cases, node)?;
+        let flow = self.flow(node)?;
         let refused = |message: String| self.cases.errors(node.place.problem(message));
         if let Some(named) = flow.value.calendar.as_ref().filter(|_| self.catalog.calendar_of(&flow.value).is_none()) {
             return Err(refused(format!("the case needs a `calendar` called `{named}`, which its flow names")));
@@ -134,11 +174,11 @@ impl<'a> Tenant<'a> {
         }
         let key = flow.value.key.clone();
         let version = match self.latest.get(&key) {
-            Some((version, text)) if *text == flow.text => *version,
+            Some((version, it)) if it.text == flow.text && it.value.fragments == flow.value.fragments => *version,
             Some((version, _)) => version.next(),
             None => FlowVersion(1),
         };
-        self.latest.insert(key.clone(), (version, flow.text.clone()));
+        self.latest.insert(key.clone(), (version, flow.clone()));
         Ok((key, self.make(Change::Flow(version, flow))))
     }
 
@@ -188,6 +228,10 @@ impl<'a> Tenant<'a> {
         change.apply(&mut self.catalog);
         change
     }
+}
+
+fn as_written(node: &Node) -> String {
+    serde_json::to_string(node).expect("a node can be written")
 }
 
 fn path_in(cases: &Source, node: &Node) -> Option<PathBuf> {

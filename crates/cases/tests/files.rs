@@ -38,12 +38,12 @@ fn every_flow_and_calendar_loads_as_it_was_published() {
             for change in &case.setup {
                 let (loaded, published) = match change {
                     Change::Flow(_, flow) => {
-                        (format!("{:?}", Flow::load(&flow.text).unwrap()), format!("{:?}", flow.value))
+                        (format!("{:?}", Flow::load_with(&flow.text, &flow.value.fragments).unwrap()), format!("{:?}", flow.value))
                     }
                     Change::Calendar(it) => {
                         (format!("{:?}", Calendar::load(&it.text).unwrap()), format!("{:?}", it.value))
                     }
-                    Change::Directory(_) | Change::Tables(_) | Change::Retirement { .. } => continue,
+                    Change::Directory(_) | Change::Tables(_) | Change::Fragment { .. } | Change::Retirement { .. } => continue,
                 };
                 assert_eq!(loaded, published, "{}", case.name);
             }

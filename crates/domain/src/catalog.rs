@@ -10,7 +10,7 @@ use crate::{
     command::{Action, Command},
     directory::Directory,
     document::Problems,
-    flow::{Flow, Reserve},
+    flow::{Flow, Fragments, Reserve},
     ids::{CalendarId, FlowKey, FlowVersion},
     instance::Instance,
     limits,
@@ -35,18 +35,21 @@ struct Version {
     model: Arc<OnceLock<Arc<Flow>>>,
     /// If the model may be dropped, and made again from this.
     source: Option<Arc<str>>,
+    fragments: Fragments,
 }
 
 impl Version {
     fn flow(&self) -> &Flow {
         let source = || self.source.as_deref().expect("only a model that has a source is dropped");
-        self.model.get_or_init(|| Flow::load(source()).expect("it has loaded before").into())
+        self.model.get_or_init(|| Flow::load_with(source(), &self.fragments).expect("it has loaded before").into())
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub directory: Arc<Directory>,
+    /// The latest version of each, for flows that are yet to be published. A published flow has its own copies.
+    pub fragments: Fragments,
     flows: BTreeMap<FlowKey, BTreeMap<FlowVersion, Result<Version, Unloadable>>>,
     retirements: BTreeMap<FlowKey, Retirements>,
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
@@ -81,7 +84,7 @@ impl Catalog {
         for earlier in versions.values_mut().flatten().filter(|it| it.source.is_some() && it.model.get().is_some()) {
             earlier.model = Arc::default();
         }
-        versions.insert(version, Ok(Version { model: Arc::new(flow.into()), source }));
+        versions.insert(version, Ok(Version { fragments: flow.fragments.clone(), model: Arc::new(flow.into()), source }));
     }
 
     pub fn put_calendar(&mut self, calendar: Arc<Calendar>) {

@@ -26,6 +26,12 @@ pub const IMPORT_POSTS: usize = 100_000;
 pub const FLOW_STEPS: usize = 500;
 pub const FLOW_BRANCHES: usize = 1_000;
 pub const FLOW_DEPTH: usize = 16;
+/// The fragments that one flow includes, and that one tenant has.
+pub const FLOW_FRAGMENTS: usize = 20;
+pub const TENANT_FRAGMENTS: usize = 200;
+/// A fragment's file, and what that comes to once its aliases are written out.
+pub const FRAGMENT_BYTES: usize = 64 * KIB;
+pub const FRAGMENT_WEIGHT: usize = 256 * KIB;
 /// The names, values and operators of all its expressions.
 pub const FLOW_TERMS: usize = 100_000;
 pub const EXPRESSION_CHARS: usize = 2_000;

@@ -22,7 +22,7 @@ use huiqian_runtime::alarm;
 use sqlx::{Connection, PgConnection, PgPool, Postgres, Transaction};
 
 use crate::{
-    Result, people,
+    Result, fragments, people,
     retirements::{self, Decree},
     sql::At,
     tables::{self, Content},
@@ -58,14 +58,19 @@ impl Edit {
         Ok(Self { tx, tenant: tenant.clone(), revision })
     }
 
-    /// Makes `source`, which `flow` was parsed from, the flow's next version, unless it is the latest already.
+    /// Makes `source`, which `flow` was parsed from, the flow's next version, unless it is the latest already, with the
+    /// same fragments.
     pub async fn publish_flow(&mut self, flow: &Flow, source: &str, by: Option<&UserId>) -> Result<FlowVersion> {
+        let (fragment_names, fragment_sources) = fragments::columns(&flow.fragments);
         let version = sqlx::query_scalar(
-            "with latest as (select version, source from flow where tenant = $1 and key = $2 order by version desc limit 1),
+            "with latest as (
+                 select version, source = $5 and fragment_sources = $8 as is_same from flow
+                 where tenant = $1 and key = $2 order by version desc limit 1),
              added as (
-                 insert into flow (tenant, key, version, revision, format, source, published_by, published_at)
-                 select $1, $2, coalesce((select version from latest), 0) + 1, $3, $4, $5, $6, clock_timestamp()
-                 where not exists (select from latest where source = $5)
+                 insert into flow (tenant, key, version, revision, format, source, published_by, published_at,
+                                   fragment_names, fragment_sources)
+                 select $1, $2, coalesce((select version from latest), 0) + 1, $3, $4, $5, $6, clock_timestamp(), $7, $8
+                 where not exists (select from latest where is_same)
                  returning version)
              select coalesce((select version from added), (select version from latest))",
         )
@@ -75,9 +80,16 @@ impl Edit {
         .bind(FORMAT)
         .bind(source)
         .bind(by.map(UserId::as_str))
+        .bind(fragment_names)
+        .bind(fragment_sources)
         .fetch_one(&mut *self.tx)
         .await?;
         Ok(FlowVersion(version))
+    }
+
+    /// Makes `source` the fragment's next version, unless it is the latest already. It changes no flow.
+    pub async fn publish_fragment(&mut self, name: &str, source: &str, by: Option<&UserId>) -> Result<i32> {
+        fragments::publish(&mut self.tx, &self.tenant, self.revision, (name, source), by).await
     }
 
     /// Retires or reinstates.
@@ -218,6 +230,9 @@ impl Catalogs {
     }
 }
 
+/// The version of a flow, or none for a calendar; its ID, format and source; the names and sources of its fragments.
+type FileRow = (Option<i32>, String, i16, String, Vec<String>, Vec<String>);
+
 impl Cached {
     async fn catch_up(&mut self, db: &mut PgConnection, tenant: &TenantId) -> Result<()> {
         // One snapshot, or an edit that commits meanwhile would be seen in part.
@@ -226,9 +241,10 @@ impl Cached {
             .bind(tenant.as_str())
             .fetch_one(&mut *tx)
             .await?;
-        let files: Vec<(Option<i32>, String, i16, String)> = sqlx::query_as(
-            "select version, key, format & ~$3, source from flow where tenant = $1 and revision > $2
-             union all select null, id, format, source from calendar where tenant = $1 and revision > $2
+        let files: Vec<FileRow> = sqlx::query_as(
+            "select version, key, format & ~$3, source, fragment_names, fragment_sources from flow
+             where tenant = $1 and revision > $2
+             union all select null, id, format, source, '{}', '{}' from calendar where tenant = $1 and revision > $2
              order by version",
         )
         .bind(tenant.as_str())
@@ -237,18 +253,21 @@ impl Cached {
         .fetch_all(&mut *tx)
         .await?;
         let retirements = retirements::since(&mut tx, tenant, self.revision).await?;
+        let fragments = fragments::since(&mut tx, tenant, self.revision).await?;
         let tables = tables::changed(&mut tx, tenant, self.revision).await?;
         let mut directory = Directory::clone(&self.catalog.directory);
         people::catch_up(&mut tx, tenant, self.revision, &mut directory).await?;
         tx.commit().await?;
 
         let catalog = Arc::make_mut(&mut self.catalog);
-        for (version, id, format, source) in files {
+        catalog.fragments.extend(fragments);
+        for (version, id, format, source, names, sources) in files {
             // Each may take milliseconds to read, and there may be hundreds.
             tokio::task::yield_now().await;
             if let Some(version) = version.map(FlowVersion) {
                 let what = format!("version {version} of the flow `{id}` of tenant `{tenant}`");
-                match load(|| Flow::load(&source), format, &what) {
+                let included = names.into_iter().zip(sources.into_iter().map(Arc::from)).collect();
+                match load(|| Flow::load_with(&source, &included), format, &what) {
                     Ok(flow) => catalog.put_stored_flow(version, flow, &source),
                     Err(flow) => catalog.put_unloadable_flow(id.into(), version, flow),
                 }

@@ -14,6 +14,7 @@ mod digest;
 pub mod dossier;
 pub mod drafts;
 mod error;
+pub mod fragments;
 pub mod history;
 pub mod instances;
 pub mod listings;

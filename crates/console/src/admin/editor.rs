@@ -1,11 +1,15 @@
-//! Writing and publishing a flow file.
+//! Writing and publishing a flow or fragment file.
 
 use axum::response::{Html, IntoResponse};
 use huiqian_api::{FileProblem, Problem, ProblemCode};
-use huiqian_app::flows;
+use huiqian_app::{
+    flows::{self, PublishAs},
+    fragments,
+};
+use huiqian_domain::flow::Fragment;
 use maud::{Markup, html};
 
-use super::flows::path_of;
+use super::{flows::path_of, retiring::still_named};
 use crate::{
     ProblemPage, Shown,
     diagram::diagram,
@@ -18,7 +22,7 @@ use crate::{
     widgets::{Tone, author, hidden, notice, refused},
 };
 
-const PATH: &str = "/admin/editor";
+pub const PATH: &str = "/admin/editor";
 const BLANK: &str = "flow: my_flow
 name: My flow
 form:
@@ -26,38 +30,81 @@ form:
 steps:
   - approve: {id: manager, name: Manager, by: [{manager: 1}], due: 2d}
 ";
+const BLANK_FRAGMENT: &str = "fragment: finance_review
+steps:
+  - approve: {id: finance, name: Finance, by: [{role: finance}], rule: any}
+";
 
-/// What the editor was opened on. Any other flow that the file turns out to name must be new.
+/// Each is also the name of the parameter that has its key.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Flow,
+    Fragment,
+}
+
+impl Kind {
+    fn of(source: &str) -> Self {
+        if Fragment::is_in(source) { Self::Fragment } else { Self::Flow }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Flow => "flow",
+            Self::Fragment => "fragment",
+        }
+    }
+}
+
+/// What the editor was opened on. Anything else that the file turns out to name must be new.
+#[derive(Clone, Copy)]
 struct Base<'a> {
+    kind: Kind,
     key: &'a str,
     version: i32,
 }
 
 impl<'a> Base<'a> {
     fn of(form: &'a Params) -> Self {
-        Self { key: form.text("flow"), version: form.number("base").unwrap_or_default() }
+        let kind = if form.has("fragment") { Kind::Fragment } else { Kind::Flow };
+        Self { kind, key: form.text(kind.name()), version: form.number("base").unwrap_or_default() }
     }
 
-    fn version_of(&self, key: &str) -> Option<i32> {
-        Some(if key == self.key { self.version } else { 0 })
+    fn is(&self, kind: Kind, key: &str) -> bool {
+        (kind, key) == (self.kind, self.key)
+    }
+
+    fn version_of(&self, kind: Kind, key: &str) -> Option<i32> {
+        Some(if self.is(kind, key) { self.version } else { 0 })
+    }
+
+    fn query(&self) -> [(&'static str, &'a str); 1] {
+        [(self.kind.name(), self.key)]
     }
 }
 
 fn draft<'a>(v: &'a Visitor, base: &Base<'_>) -> Draft<'a> {
-    Draft::new(v, format!("flow:{}", base.key))
+    Draft::new(v, format!("{}:{}", base.kind.name(), base.key))
 }
 
 pub async fn show(v: Visitor, query: Params) -> Shown {
-    let (admin, key) = (v.admin()?, query.text("flow"));
-    let saved = draft(&v, &Base { key, version: 0 }).load(&query).await?;
+    let (admin, base) = (v.admin()?, Base::of(&query));
+    let saved = draft(&v, &base).load(&query).await?;
     if saved.at.is_some() {
-        return editor(&v, saved.form.verbatim("source"), &Base::of(&saved.form), &saved).await;
+        let version = saved.form.number("base").unwrap_or_default();
+        return editor(&v, saved.form.verbatim("source"), &Base { version, ..base }, &saved).await;
     }
-    if key.is_empty() {
-        return editor(&v, BLANK, &Base { key, version: 0 }, &saved).await;
-    }
-    let flow = flows::read(&v.gateway, &admin, key, query.number("version")).await?;
-    editor(&v, &flow.source.unwrap_or_default(), &Base { key, version: flow.latest_version }, &saved).await
+    let (source, version) = match (base.kind, base.key) {
+        (_, "") => (Some(if query.has("shared") { BLANK_FRAGMENT } else { BLANK }.to_owned()), 0),
+        (Kind::Flow, key) => {
+            let flow = flows::read(&v.gateway, &admin, key, query.number("version")).await?;
+            (flow.source, flow.latest_version)
+        }
+        (Kind::Fragment, name) => {
+            let wanted = fragments::read(&v.gateway, &admin, name, query.number("version")).await?;
+            (wanted.source, fragments::read(&v.gateway, &admin, name, None).await?.version)
+        }
+    };
+    editor(&v, &source.unwrap_or_default(), &Base { version, ..base }, &saved).await
 }
 
 pub async fn check(v: Visitor, form: Params) -> Shown {
@@ -68,18 +115,29 @@ pub async fn publish(v: Visitor, form: Params) -> Shown {
     let (source, base) = (form.verbatim("source"), Base::of(&form));
     // The button names the version that it replaces.
     if let Some(version) = form.number("publish") {
-        let (admin, replacing) = (v.admin()?, Base { version, ..base });
-        let publishing = flows::publish(&v.gateway, &admin, source.into(), |key| replacing.version_of(key), false);
-        if let Ok((_, published)) = refusal(publishing.await)? {
+        let (admin, replacing, kind) = (v.admin()?, Base { version, ..base }, Kind::of(source));
+        let base_of = |key: &str| replacing.version_of(kind, key);
+        let next = match kind {
+            Kind::Flow => {
+                let how = PublishAs { dry_run: false, retire_older: form.has("retire_older") };
+                let published = flows::publish(&v.gateway, &admin, source.into(), base_of, how).await;
+                published.map(|(_, published)| path_of(&published.flow))
+            }
+            Kind::Fragment => {
+                let published = fragments::publish(&v.gateway, &admin, source.into(), base_of, false).await;
+                published.map(|_| super::flows::PATH.to_owned())
+            }
+        };
+        if let Ok(next) = refusal(next)? {
             draft(&v, &base).discard().await?;
-            return go_to(&path_of(&published.flow));
+            return go_to(&next);
         }
     }
-    draft(&v, &base).send_back(PATH, &[("flow", base.key)], &form, None).await
+    draft(&v, &base).send_back(PATH, &base.query(), &form, None).await
 }
 
 async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved: &Saved) -> Shown {
-    let path = link(PATH, &[("flow", base.key)]);
+    let path = link(PATH, &base.query());
     let (verdict, title) = (verdict(v, source, base).await?, v.t("editor"));
     let content = html! {
         header.heading { div {
@@ -89,11 +147,17 @@ async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved: &Saved) -> Sh
             }
         } }
         form.columns method="post" action=(path) autocomplete="off" data-preview="/admin/editor/check" {
-            (author(v)) (hidden("flow", base.key)) (hidden("base", base.version))
+            (author(v)) (hidden(base.kind.name(), base.key)) (hidden("base", base.version))
             .card.fields {
                 // A browser drops the line break that comes first, which must not be the file's own.
                 textarea.code name="source" spellcheck="false" wrap="off" aria-label=(v.t("flow-file")) {
                     "\n" (source)
+                }
+                @if base.kind == Kind::Flow && base.version > 0 {
+                    .choices { label {
+                        input type="checkbox" name="retire_older" checked[saved.form.has("retire_older")];
+                        (v.t("editor-retire-older"))
+                    } }
                 }
                 .buttons {
                     button.primary name="publish" value=(base.version) { (v.t("publish")) }
@@ -107,53 +171,81 @@ async fn editor(v: &Visitor, source: &str, base: &Base<'_>, saved: &Saved) -> Sh
     super::page(v, super::flows::PATH, title, content)
 }
 
-fn conflict(v: &Visitor, key: &str, base: &Base<'_>) -> Markup {
-    let latest = flows::all(&v.caller).find(|flow| flow.key == key).map_or(0, |flow| flow.version);
-    let see_it = html! { a href=(path_of(key)) target="_blank" { (v.t("editor-see-it")) } };
+async fn conflict(v: &Visitor, kind: Kind, key: &str, base: &Base<'_>) -> Result<Markup, ProblemPage> {
+    let (latest, path) = match kind {
+        Kind::Flow => (flows::all(&v.caller).find(|flow| flow.key == key).map_or(0, |flow| flow.version), path_of(key)),
+        Kind::Fragment => {
+            (fragments::read(&v.gateway, &v.admin()?, key, None).await?.version, super::fragments::path_of(key, None))
+        }
+    };
+    let see_it = html! { a href=(path) target="_blank" { (v.t("editor-see-it")) } };
     let text = html! {
-        @if key == base.key {
+        @if base.is(kind, key) {
             p { (t!(v, "editor-stale", version = latest)) " " (see_it) }
             button name="publish" value=(latest) { (v.t("editor-replace")) }
         } @else {
-            p { (t!(v, "editor-key-taken", key = key)) " " (see_it) }
+            @let taken = if kind == Kind::Flow { "editor-key-taken" } else { "editor-name-taken" };
+            p { (t!(v, taken, key = key)) " " (see_it) }
         }
     };
-    notice(Tone::Bad, text)
+    Ok(notice(Tone::Bad, text))
 }
 
 /// What publishing would do.
 async fn verdict(v: &Visitor, source: &str, base: &Base<'_>) -> Result<Markup, ProblemPage> {
-    let admin = v.admin()?;
-    let lines: Vec<_> = source.lines().collect();
-    let problems = |tone, problems: &[FileProblem]| {
-        html! { @for it in problems { (notice(tone, html! {
-            button.link type="button" data-line=(it.line) {
-                (t!(v, "editor-line", line = it.line))
-            }
-            " " span lang="en" { (it.message) }
-            @if let Some(line) = lines.get(it.line.saturating_sub(1)) {
-                pre.scroll tabindex="0" { (format!("{:.300}", line.trim())) }
-            }
-            @if let Some(help) = &it.help { p lang="en" { (help) } }
-        })) } }
-    };
-    let mut named = String::new();
+    let (admin, kind, mut named) = (v.admin()?, Kind::of(source), String::new());
     let base_of = |key: &str| {
         named = key.into();
-        base.version_of(key)
+        base.version_of(kind, key)
     };
-    Ok(match refusal(flows::publish(&v.gateway, &admin, source.into(), base_of, true).await)? {
-        Err(Problem { code: ProblemCode::StaleVersion, .. }) => conflict(v, &named, base),
-        Err(Problem { problems: found, .. }) if !found.is_empty() => problems(Tone::Bad, &found),
+    let would = match kind {
+        Kind::Flow => {
+            let how = PublishAs { dry_run: true, retire_older: false };
+            let would = flows::publish(&v.gateway, &admin, source.into(), base_of, how).await;
+            would.map(|(flow, would)| html! {
+                (ready(v, &would.flow, would.version, would.changed))
+                @if would.retired { (notice(Tone::Warning, v.t("editor-retired"))) }
+                @if !would.still_named.is_empty() { (notice(Tone::Warning, still_named(v, &would.still_named))) }
+                (problems(v, source, Tone::Warning, &would.warnings))
+                @if !would.vacancies.is_empty() {
+                    (notice(Tone::Warning, t!(v, "editor-vacancies", entries = v.list(&would.vacancies))))
+                }
+                (diagram(v, &flow, None))
+            })
+        }
+        Kind::Fragment => fragments::publish(&v.gateway, &admin, source.into(), base_of, true).await.map(|would| html! {
+            (ready(v, &would.fragment, would.version, would.changed))
+            @if !would.behind.is_empty() { (notice(Tone::Warning, super::fragments::behind(v, &would.behind))) }
+        }),
+    };
+    Ok(match refusal(would)? {
+        Err(Problem { code: ProblemCode::StaleVersion, .. }) => conflict(v, kind, &named, base).await?,
+        Err(Problem { problems: found, .. }) if !found.is_empty() => problems(v, source, Tone::Bad, &found),
         Err(problem) => refused(v, &problem, None),
-        Ok((flow, would)) => html! {
-            @let text = if would.changed { "editor-ready" } else { "editor-unchanged" };
-            (notice(Tone::Good, t!(v, text, key = &would.flow, version = would.version)))
-            (problems(Tone::Warning, &would.warnings))
-            @if !would.vacancies.is_empty() {
-                (notice(Tone::Warning, t!(v, "editor-vacancies", entries = v.list(&would.vacancies))))
-            }
-            (diagram(v, &flow, None))
-        },
+        Ok(would) => would,
     })
+}
+
+fn ready(v: &Visitor, key: &str, version: i32, is_changed: bool) -> Markup {
+    let text = if is_changed { "editor-ready" } else { "editor-unchanged" };
+    notice(Tone::Good, t!(v, text, key = key, version = version))
+}
+
+fn problems(v: &Visitor, source: &str, tone: Tone, problems: &[FileProblem]) -> Markup {
+    let line_of = |it: &FileProblem| {
+        let file = it.fragment.as_ref().map_or(Some(source), |name| v.caller.catalog.fragments.get(name).map(|it| &**it));
+        file?.lines().nth(it.line.saturating_sub(1))
+    };
+    html! { @for it in problems { (notice(tone, html! {
+        @if let Some(name) = &it.fragment {
+            a href=(link(PATH, &[("fragment", name)])) target="_blank" {
+                (t!(v, "editor-fragment-line", name = name, line = it.line))
+            }
+        } @else {
+            button.link type="button" data-line=(it.line) { (t!(v, "editor-line", line = it.line)) }
+        }
+        " " span lang="en" { (it.message) }
+        @if let Some(line) = line_of(it) { pre.scroll tabindex="0" { (format!("{:.300}", line.trim())) } }
+        @if let Some(help) = &it.help { p lang="en" { (help) } }
+    })) } }
 }

@@ -6,7 +6,7 @@ use huiqian_app::{flows, retirements};
 use huiqian_domain::ids::FlowVersion;
 use maud::html;
 
-use super::retiring::Retiring;
+use super::{fragments, retiring::Retiring};
 use crate::{
     Shown,
     diagram::diagram,
@@ -22,7 +22,7 @@ pub fn path_of(key: &str) -> String {
     format!("{PATH}/{}", escaped(key))
 }
 
-pub async fn list(v: Visitor) -> Shown {
+pub async fn list(v: Visitor, query: Params) -> Shown {
     let admin = v.admin()?;
     let all: Vec<_> = flows::all(&admin).collect();
     let title = v.t("flows");
@@ -49,6 +49,7 @@ pub async fn list(v: Visitor) -> Shown {
                 ))
             }
         }
+        (fragments::list(&v, &query).await?)
     };
     super::page(&v, PATH, title, content)
 }
@@ -86,6 +87,7 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                     } } }
                     (next_page(&v, versions.next.map(|cursor| link(&path, &[("cursor", &cursor)]))))
                 }
+                (fragments::included(&v, &flow.fragments))
                 section.card {
                     h2 { (v.t("flow-file")) }
                     pre.scroll tabindex="0" { (flow.source.as_deref().unwrap_or_default()) }

@@ -5,6 +5,7 @@ mod charts;
 mod deliveries;
 mod editor;
 mod flows;
+mod fragments;
 mod handover;
 mod retiring;
 mod search;
@@ -24,6 +25,7 @@ pub fn routes() -> Router<Gateway> {
         .route("/admin/flows", get(flows::list))
         .route("/admin/flows/{flow}", get(flows::show))
         .route("/admin/flows/{flow}/retirement", axum::routing::post(retiring::set))
+        .route("/admin/fragments/{name}", get(fragments::show))
         .route("/admin/editor", get(editor::show).post(editor::publish))
         .route("/admin/editor/check", axum::routing::post(editor::check))
         .route("/admin/tables", get(tables::list).post(tables::upload))

@@ -167,6 +167,16 @@ impl Node {
         Self { place: *place, content, weight: NODE_WEIGHT + text.len(), height: 0, is_draft: self.is_draft }
     }
 
+    /// The same place in the same file, with something else in it.
+    pub(crate) fn with(&self, content: Content) -> Self {
+        Self { content, ..*self }
+    }
+
+    /// Roughly its bytes in the file, once aliases are written out.
+    pub(crate) fn weight(&self) -> usize {
+        self.weight
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }

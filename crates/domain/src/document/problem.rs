@@ -15,7 +15,7 @@ impl Place {
     pub const START: Self = Self { line: 1, column: 1 };
 
     pub fn problem(self, message: impl Into<String>) -> Problem {
-        Problem { line: self.line, column: self.column, message: message.into(), help: None }
+        Problem { line: self.line, column: self.column, message: message.into(), help: None, fragment: None }
     }
 }
 
@@ -26,6 +26,9 @@ pub struct Problem {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// The fragment whose file the place is in, if it is not in the flow's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fragment: Option<String>,
 }
 
 impl Problem {
@@ -43,6 +46,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fragment.iter().try_for_each(|name| write!(f, "fragment `{name}`, "))?;
         write!(f, "line {}, column {}: {}", self.line, self.column, self.message)?;
         self.help.iter().try_for_each(|help| write!(f, " ({help})"))
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::{
-    Branch, Check, Deadline, Flow, Fork, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Per, Rule, Service,
+    Branch, Check, Deadline, Flow, Fork, Fragments, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Per, Rule, Service,
     Step, StepIx, StepKind, TakeBackRule, Timing, WithdrawRule,
     file::{self, Ending, Entry, Head, Source},
     form_rules::{RuleCompiler, Seen},
@@ -32,7 +32,7 @@ struct Builder {
     apart: Vec<(StepIx, Vec<String>)>,
 }
 
-pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
+pub(super) fn flow(file: file::File, fragments: Fragments) -> Result<Flow, Problem> {
     let mut form = file.declared_form()?;
     let types = Types::of_stored(&form, file.declared_tables());
     RuleCompiler { types: &types, note: |_: Seen<'_>| Ok(()) }.form(&mut form, file.form.as_ref())?;
@@ -76,6 +76,7 @@ pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
         variables,
         steps,
         root,
+        fragments,
     })
 }
 

@@ -99,7 +99,7 @@ pub enum Deadline {
 }
 
 #[derive(JsonSchema, VariantNames)]
-#[schemars(rename_all = "snake_case")]
+#[schemars(rename_all = "snake_case", transform = super::fragment::add_to_schema)]
 #[strum(serialize_all = "snake_case")]
 pub enum Step {
     /// Asks people to approve or reject.
@@ -341,7 +341,7 @@ impl Read for Step {
             "finish" => Self::Finish(Read::read(body)?),
             other => {
                 let unknown = kind.place.problem(format!("`{other:.60}` is not a kind of step"));
-                return Err(unknown.suggest(other, Self::VARIANTS.iter().copied()));
+                return Err(unknown.suggest(other, Self::VARIANTS.iter().copied().chain(["include"])));
             }
         })
     }

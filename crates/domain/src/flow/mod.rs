@@ -1,12 +1,14 @@
 //! Flows: the file that people write, the checks at publishing, and the model that the engine runs.
 //!
-//! `file` reads the keys, `lint` judges a file that someone wants to publish, and `build` makes the model. A flow is
-//! stored as its source, and reading it back leaves `lint` out.
+//! `fragment` writes out each `include`, `file` reads the keys, `lint` judges a file that someone wants to publish,
+//! and `build` makes the model. A flow is stored as its source and those of its fragments, and reading it back
+//! leaves `lint` out.
 
 mod build;
 mod file;
 mod fit;
 mod form_rules;
+mod fragment;
 mod lint;
 mod mermaid;
 mod model;
@@ -17,12 +19,14 @@ mod step_index;
 mod types;
 
 pub(crate) use file::{Entry, Source};
+pub use fragment::{FindFragment, Fragment, Fragments};
 pub use model::*;
 pub use outline::{BranchOutline, Outline, StepOutline};
 pub use people::{Keep, People, Subject};
 pub use secrets::Secrets;
 pub use step_index::StepIx;
 
+use self::fragment::Expansion;
 pub use crate::document::{Problem, Problems};
 use crate::{
     document::{Node, Read},
@@ -39,20 +43,41 @@ pub struct Checked {
 impl Flow {
     /// Reads a flow file in YAML or JSON, and makes every check of publishing.
     pub fn parse(text: &str) -> Result<Checked, Problems> {
-        Self::from_node(&Node::parse(text, limits::FLOW_FILE_BYTES)?)
+        Self::parse_with(text, &mut |_| None)
+    }
+
+    /// The same, for a flow that may include fragments.
+    pub fn parse_with(text: &str, find: FindFragment<'_>) -> Result<Checked, Problems> {
+        Self::from_node(&Node::parse(text, limits::FLOW_FILE_BYTES)?, find)
     }
 
     /// The same, for a flow inside another file.
-    pub fn from_node(node: &Node) -> Result<Checked, Problems> {
-        let file = file::File::read(node)?;
-        let warnings = lint::flow(&file)?;
-        Ok(Checked { flow: build::flow(file)?, warnings })
+    pub fn from_node(node: &Node, find: FindFragment<'_>) -> Result<Checked, Problems> {
+        let mut expansion = Expansion::new(find);
+        let checked = expansion.flow(node).map_err(Problems::from).and_then(|node| {
+            let file = file::File::read(&node)?;
+            let warnings = lint::flow(&file)?;
+            Ok(Checked { flow: build::flow(file, expansion.fragments())?, warnings })
+        });
+        let locate = |problems: Vec<Problem>| problems.into_iter().map(|problem| expansion.locate(problem)).collect();
+        match checked {
+            Ok(Checked { flow, warnings }) => Ok(Checked { flow, warnings: locate(warnings) }),
+            Err(Problems(errors)) => Err(Problems(locate(errors))),
+        }
     }
 
     /// Reads a source that was once published, whether or not it could be published today.
     /// It fails only on what this version has no meaning for, such as an unknown key.
     pub fn load(source: &str) -> Result<Self, Problem> {
-        build::flow(file::File::read(&Node::load(source)?)?)
+        Self::load_with(source, &Fragments::new())
+    }
+
+    /// The same, with the fragments that were stored with it.
+    pub fn load_with(source: &str, fragments: &Fragments) -> Result<Self, Problem> {
+        let mut find = |name: &str| fragments.get(name).cloned();
+        let mut expansion = Expansion::new(&mut find);
+        let file = expansion.flow(&Node::load(source)?).and_then(|node| file::File::read(&node));
+        file.and_then(|file| build::flow(file, expansion.fragments())).map_err(|problem| expansion.locate(problem))
     }
 
     /// The JSON Schema of a flow file, for editors.

@@ -44,6 +44,8 @@ pub struct Flow {
     pub steps: Vec<Step>,
     /// The steps that are in no block.
     pub root: Vec<StepIx>,
+    /// Those that it includes, as they were when it was published.
+    pub fragments: super::Fragments,
 }
 
 #[derive(Debug)]

@@ -50,6 +50,7 @@ impl Flow {
     pub fn outline(&self) -> Outline<'_> {
         let details = [
             listed("started by", &self.starters),
+            listed("includes", self.fragments.keys()),
             self.calendar.as_ref().map(|calendar| format!("calendar: {calendar}")),
             unless(WithdrawRule::Always, "withdraw", self.withdraw),
             unless(TakeBackRule::Cascade, "take back", self.take_back),

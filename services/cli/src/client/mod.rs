@@ -12,6 +12,7 @@ mod import;
 mod inbox;
 mod output;
 mod publish;
+mod publish_flows;
 mod retire;
 mod show;
 mod submit;
@@ -21,7 +22,7 @@ mod target;
 use std::{io, process::ExitCode};
 
 use huiqian_api::Problem;
-pub use publish::PublishFlows;
+pub use publish_flows::PublishFlows;
 pub use retire::Retire;
 
 use self::{import::DirectoryCommand, output::Format, publish::CalendarCommand, tables::TableCommand, target::Target};

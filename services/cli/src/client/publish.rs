@@ -1,33 +1,16 @@
-//! `huiqian flow publish` and `huiqian calendar publish`.
+//! `huiqian calendar publish`, and what it shares with `huiqian flow publish`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{collections::HashMap, path::PathBuf};
 
-use anyhow::Result;
-use huiqian_api::{CalendarView, FileProblem, PublishOptions, PublishedFlow};
+use anyhow::{Context, Result};
+use huiqian_api::{CalendarView, PublishOptions};
 use huiqian_cases::Source;
-use huiqian_domain::{
-    calendar::Calendar,
-    document::{self, Problems},
-    flow::Flow,
-};
+use huiqian_domain::calendar::Calendar;
 use reqwest::{Method, header::CONTENT_TYPE};
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
-use super::{
-    Common,
-    api::Api,
-    output::{line, note},
-};
+use super::{Common, api::Api, output::line};
 use crate::holidays::Holidays;
-
-/// Publish flow files. Each that has changed becomes its flow's next version
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  huiqian flow publish examples/flows/expense.yaml\n  \
-                        huiqian flow publish --dry-run --url https://approvals.example.com flows/*.yaml")]
-pub struct PublishFlows {
-    #[command(flatten)]
-    files: Files,
-}
 
 /// Publish calendars of working time, and read holidays for them
 #[derive(clap::Subcommand)]
@@ -42,88 +25,60 @@ pub enum CalendarCommand {
 pub struct Files {
     /// In YAML or JSON
     #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Have the gateway check the files, and publish nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     #[command(flatten)]
     pub common: Common,
 }
 
-impl PublishFlows {
-    pub async fn run(self) -> ExitCode {
-        self.files.common.end(self.files.publish_flows().await)
-    }
-}
-
 impl Files {
-    async fn publish_flows(&self) -> Result<()> {
-        let key = |text: &str| Flow::parse(text).map(|checked| checked.flow.key.to_string());
-        let published = self.publish::<PublishedFlow>("flows", key).await?;
-        for (source, flow) in &published {
-            eprint!("{}", source.warnings(flow.warnings.iter().map(located).collect()));
-            flow.vacancies.iter().for_each(|vacancy| note(format!("{}: warning: {vacancy}", source.path.display())));
-        }
-        self.show(&published, |PublishedFlow { flow, version, changed, .. }| match changed {
-            true => format!("{} flow {flow} as version {version}.", self.verb()),
-            false => format!("Flow {flow} is unchanged, at version {version}."),
-        })
-    }
-
-    pub async fn publish_calendars(&self) -> Result<()> {
-        let id = |text: &str| Calendar::parse(text).map(|calendar| calendar.id().to_string());
-        self.show(&self.publish::<CalendarView>("calendars", id).await?, |calendar| {
-            let until = calendar.covers_until.as_ref().map(|day| format!(", with holidays until {day}"));
-            format!("{} calendar {}{}.", self.verb(), calendar.id, until.unwrap_or_default())
-        })
-    }
-
-    fn verb(&self) -> &str {
-        if self.dry_run { "Would publish" } else { "Published" }
-    }
-
     /// Every file is checked before any is published, so that a bad one leaves no half of a release behind.
-    async fn publish<T: DeserializeOwned>(
-        &self,
-        collection: &str,
-        name_of: impl Fn(&str) -> Result<String, Problems>,
-    ) -> Result<Vec<(Source, T)>> {
-        let mut sources = Vec::<(String, Source)>::new();
-        for path in &self.files {
-            let source = Source::read(path)?;
-            let name = name_of(&source.text).map_err(|problems| source.errors(problems))?;
-            // A stray copy would become the latest version.
-            if let Some((_, other)) = sources.iter().find(|(other, _)| *other == name) {
-                anyhow::bail!("{} and {} are both `{name}`", other.path.display(), path.display());
-            }
-            sources.push((name, source));
-        }
+    pub async fn publish_calendars(&self) -> Result<()> {
+        let sources = self.read()?;
+        let parse = |source: &Source| Calendar::parse(&source.text).map_err(|problems| source.errors(problems));
+        let calendars = sources.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        require_distinct(calendars.iter().map(|calendar| calendar.id().as_str()).zip(&sources))?;
         let api = Api::new(&self.common.target)?;
-        let post = async |source: &Source, dry_run| {
-            let request = || api.request(Method::POST, &[collection]).query(&PublishOptions { dry_run });
-            let sent =
-                api.send::<T>(|| request().header(CONTENT_TYPE, "application/yaml").body(source.text.clone())).await;
-            sent.map_err(|error| error.context(source.path.display().to_string()))
+        let send = async |source: &Source, dry_run| {
+            post::<CalendarView>(&api, "calendars", source, &PublishOptions { dry_run }).await
         };
-        for (_, source) in sources.iter().skip(1).filter(|_| !self.dry_run) {
-            post(source, true).await?;
+        for source in sources.iter().skip(1).filter(|_| !self.dry_run) {
+            send(source, true).await?;
         }
         let mut published = Vec::new();
-        for (_, source) in sources {
-            let outcome = post(&source, self.dry_run).await?;
-            published.push((source, outcome));
+        for source in &sources {
+            published.push(send(source, self.dry_run).await?);
         }
-        Ok(published)
+        let sentence = |calendar: &CalendarView| {
+            let until = calendar.covers_until.as_ref().map(|day| format!(", with holidays until {day}"));
+            line(format!("{} calendar {}{}.", self.verb(), calendar.id, until.unwrap_or_default()))
+        };
+        self.common.format.show(&published, || published.iter().map(sentence).collect::<String>())
     }
 
-    fn show<T: serde::Serialize>(&self, published: &[(Source, T)], sentence: impl Fn(&T) -> String) -> Result<()> {
-        let outcomes: Vec<_> = published.iter().map(|(_, outcome)| outcome).collect();
-        self.common
-            .format
-            .show(&outcomes, || outcomes.iter().map(|outcome| line(sentence(outcome))).collect::<String>())
+    pub fn read(&self) -> Result<Vec<Source>> {
+        self.files.iter().map(|path| Ok(Source::read(path)?)).collect()
+    }
+
+    pub fn verb(&self) -> &str {
+        if self.dry_run { "Would publish" } else { "Published" }
     }
 }
 
-fn located(FileProblem { line, column, message, help }: &FileProblem) -> document::Problem {
-    document::Problem { line: *line, column: *column, message: message.clone(), help: help.clone() }
+/// A stray copy would become the latest version.
+pub fn require_distinct<'a>(named: impl Iterator<Item = (&'a str, &'a Source)>) -> Result<()> {
+    let mut seen = HashMap::new();
+    for (name, source) in named {
+        if let Some(other) = seen.insert(name, source) {
+            anyhow::bail!("{} and {} are both `{name}`", other.path.display(), source.path.display());
+        }
+    }
+    Ok(())
+}
+
+pub async fn post<T: DeserializeOwned>(api: &Api, collection: &str, file: &Source, options: &impl Serialize) -> Result<T> {
+    let request = || api.request(Method::POST, &[collection]).query(options).header(CONTENT_TYPE, "application/yaml");
+    api.send(|| request().body(file.text.clone())).await.with_context(|| file.path.display().to_string())
 }

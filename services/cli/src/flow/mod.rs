@@ -10,7 +10,7 @@ use std::{
     process::ExitCode,
 };
 
-use huiqian_cases::{Report, Source};
+use huiqian_cases::{FragmentFiles, Report, Source};
 use huiqian_domain::flow::Flow;
 
 /// Check, show, test and publish flow files, and retire flows
@@ -50,9 +50,7 @@ impl FlowCommand {
 
 /// A flow and the warnings about it, or its errors.
 fn read(path: &Path) -> Result<(Flow, Report), Report> {
-    let source = Source::read(path)?;
-    let checked = Flow::parse(&source.text).map_err(|problems| source.errors(problems))?;
-    Ok((checked.flow, source.warnings(checked.warnings)))
+    FragmentFiles::default().read_flow(&Source::read(path)?)
 }
 
 /// `print!` would panic when `head` closes the pipe.

@@ -9,6 +9,7 @@ mod directory;
 mod document;
 mod extract;
 mod files;
+mod fragments;
 mod guards;
 mod instances;
 mod me;
@@ -35,6 +36,7 @@ fn api() -> OpenApiRouter<Gateway> {
         admin::routes(),
         commands::routes(),
         files::routes(),
+        fragments::routes(),
         instances::routes(),
         me::routes(),
         directory::routes(),

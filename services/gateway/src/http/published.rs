@@ -54,9 +54,9 @@ async fn publish_flow(
 #[derive(Deserialize, utoipa::IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-struct Which {
+pub(super) struct Which {
     /// By default, the latest.
-    version: Option<i32>,
+    pub version: Option<i32>,
 }
 
 /// A flow's form, steps and diagram

@@ -342,6 +342,13 @@ editor-stale = Version { $version } was published after you began.
 editor-key-taken = There is already a flow “{ $key }”. Choose another key, or edit that flow.
 editor-see-it = See it
 editor-replace = Replace it with mine
+editor-name-taken = There is already a fragment “{ $key }”. Choose another name, or edit that fragment.
+editor-fragment-line = Fragment { $name }, line { $line }
+fragments = Shared steps
+fragments-help = A fragment is written once, and flows include it by name.
+fragment-new = New fragment
+fragment-behind = Behind until they are published again:
+fragment-changed = Changed since
 
 ## Failed deliveries
 

@@ -342,6 +342,13 @@ editor-stale = 在您开始编辑后，有人发布了第 { $version } 版。
 editor-key-taken = 已存在流程“{ $key }”。请换一个标识，或直接编辑该流程。
 editor-see-it = 查看
 editor-replace = 仍用我的版本覆盖
+editor-name-taken = 已存在片段“{ $key }”。请换一个名称，或直接编辑该片段。
+editor-fragment-line = 片段 { $name } 第 { $line } 行
+fragments = 共用步骤
+fragments-help = 片段只需编写一次，各流程按名称引用。
+fragment-new = 新建片段
+fragment-behind = 以下流程重新发布后才会使用新内容：
+fragment-changed = 已有更新
 
 ## Failed deliveries
 
