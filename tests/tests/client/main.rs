@@ -7,6 +7,7 @@ mod deployed;
 mod desk;
 mod directory;
 mod files;
+mod fragments;
 mod newer;
 mod reaching;
 mod tables;

@@ -98,3 +98,12 @@ async fn dev_has_a_switcher_and_requests_under_way() -> anyhow::Result<()> {
     pytest(&["test_demo.py"], &[("CONSOLE", &format!("http://127.0.0.1:{port}"))]).await;
     dev.stop().await
 }
+
+#[tokio::test]
+async fn admins_share_steps_and_retire_flows_and_approvers_lend_tasks() -> anyhow::Result<()> {
+    let deployment = Deployment::new().await;
+    deployment.import(&TenantId::DEFAULT, &Directory::parse(COMPANY)?).await;
+    deployment.publish(&TenantId::DEFAULT, include_str!("../../../examples/flows/expense.yaml")).await;
+    let _processor = deployment.serve("processor").await;
+    browse(&deployment, "test_changing.py", &[]).await
+}

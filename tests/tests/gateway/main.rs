@@ -15,6 +15,7 @@ mod plans;
 mod policies;
 mod reading;
 mod repairs;
+mod retiring;
 mod sign_in;
 mod sizes;
 mod tables;

@@ -7,6 +7,7 @@ mod dates;
 mod expressions;
 mod flows;
 mod forms;
+mod fragments;
 mod loading;
 mod outlines;
 mod policies;
