@@ -123,3 +123,12 @@ cases:
       - {by: ann, do: APPROVE, then: {open: [bob]}}
       - {by: ann, do: APPROVER_WITHDRAW, then: {open: [ann], tasks: {bob: WITHDRAWN}}}
       - {by: ann, do: APPROVE, then: {open: [top]}}
+
+  - name: a loan outlasts a migration while its lender is still asked
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: DELEGATE, lend_to: bob}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [ann, max]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: policy, then: {open: [bob, max]}}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [max]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 3, comment: policy, then: {open: [max], tasks: {bob: CANCELLED}}}

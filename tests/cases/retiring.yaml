@@ -40,3 +40,13 @@ cases:
       - {reinstate: {}}
       - {by: ivy, do: SUBMIT, flow_version: 1, refused: FLOW_RETIRED}
       - {by: ivy, do: SUBMIT, then: {open: [ann, max]}}
+
+  - name: a request can move from a retired version, but not to one
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {publish: *stricter}
+      - {retire: {version: 1}}
+      - {retire: {version: 2}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: policy, refused: FLOW_RETIRED}
+      - {reinstate: {version: 2}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: policy, then: {open: [ann, max]}}

@@ -20,6 +20,8 @@ pub struct HistoryRecord {
     pub actor: Option<Person>,
     pub task_id: Option<i32>,
     pub step: Option<String>,
+    /// The key of the task's group, unless the group's rows are hidden from the caller.
+    pub group: Option<String>,
     pub comment: Option<String>,
     #[serde(default)]
     pub attachments: Vec<FileView>,
@@ -58,6 +60,9 @@ pub struct Effects {
     pub moved_from: Vec<String>,
     /// The step that a return or jump went to, or `initiator`.
     pub moved_to: Option<String>,
+    /// The version of its flow that the request moved to.
+    #[serde(default)]
+    pub migrated_to: Option<i32>,
     pub steps_left: Vec<StepLeft>,
     /// Those who were given a task.
     pub asked: Vec<Person>,

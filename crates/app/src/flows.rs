@@ -84,7 +84,8 @@ pub async fn publish(
 }
 
 async fn parse(catalog: Arc<Catalog>, source: String) -> Result<Checked, Problem> {
-    Ok(on_blocking_thread(move || Flow::parse_with(&source, &mut |name| catalog.fragments.get(name).cloned())).await??)
+    Ok(on_blocking_thread(move || Flow::parse_with(&source, &mut |name| catalog.fragments.get(name).cloned()))
+        .await??)
 }
 
 pub(super) fn stale(what: &str, latest: i32) -> Problem {

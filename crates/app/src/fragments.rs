@@ -48,7 +48,8 @@ fn behind(catalog: &Catalog, name: &str, source: &str) -> Vec<String> {
 
 /// The latest version of each, in order of name.
 pub async fn list(gateway: &Gateway, admin: &Admin, paging: &Paging) -> Result<Page<FragmentView>, Problem> {
-    let names = admin.catalog.fragments.keys().map(String::as_str).filter(|name| Some(*name) > paging.cursor.as_deref());
+    let names =
+        admin.catalog.fragments.keys().map(String::as_str).filter(|name| Some(*name) > paging.cursor.as_deref());
     let names: Vec<_> = names.take(usize::from(paging.limit.get()) + 1).collect();
     let found = gateway.db(async |db| fragments::read(db, &admin.tenant, &names, None).await).await?;
     let views = found.into_iter().map(|found| FragmentView { source: None, ..view(admin, found) });
@@ -64,7 +65,12 @@ pub async fn read(gateway: &Gateway, admin: &Admin, name: &str, version: Option<
     Ok(view(admin, find(gateway, admin, name, version).await?.ok_or_else(missing)?))
 }
 
-async fn find(gateway: &Gateway, admin: &Admin, name: &str, version: Option<i32>) -> Result<Option<Publication>, Problem> {
+async fn find(
+    gateway: &Gateway,
+    admin: &Admin,
+    name: &str,
+    version: Option<i32>,
+) -> Result<Option<Publication>, Problem> {
     Ok(gateway.db(async |db| fragments::read(db, &admin.tenant, &[name], version).await).await?.pop())
 }
 
@@ -79,7 +85,11 @@ fn view(admin: &Admin, Publication { name, version, source, at, by }: Publicatio
     }
 }
 
-pub(super) async fn included_in(gateway: &Gateway, caller: &Caller, flow: &Flow) -> Result<Vec<IncludedFragment>, Problem> {
+pub(super) async fn included_in(
+    gateway: &Gateway,
+    caller: &Caller,
+    flow: &Flow,
+) -> Result<Vec<IncludedFragment>, Problem> {
     if flow.fragments.is_empty() {
         return Ok(Vec::new());
     }

@@ -27,7 +27,11 @@ pub async fn set(
     read(gateway, admin, key).await
 }
 
-fn scopes(RetirementScope { versions }: RetirementScope, key: &str, latest: FlowVersion) -> Result<Vec<Scope>, Problem> {
+fn scopes(
+    RetirementScope { versions }: RetirementScope,
+    key: &str,
+    latest: FlowVersion,
+) -> Result<Vec<Scope>, Problem> {
     let Some(versions) = versions else { return Ok(vec![Scope::Flow]) };
     // A script that found nothing to retire must not close the whole flow.
     if versions.is_empty() {
@@ -58,7 +62,9 @@ pub async fn read(gateway: &Gateway, admin: &Admin, key: &str) -> Result<FlowRet
 
 /// The versions before this one that have not been retired by themselves.
 pub fn older(catalog: &Catalog, key: &str, version: FlowVersion) -> Vec<i32> {
-    (1..version.0).filter(|older| !catalog.retirements(key).contains_key(&Scope::Version(FlowVersion(*older)))).collect()
+    (1..version.0)
+        .filter(|older| !catalog.retirements(key).contains_key(&Scope::Version(FlowVersion(*older))))
+        .collect()
 }
 
 pub(super) async fn still_named(

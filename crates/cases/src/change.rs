@@ -3,18 +3,31 @@
 use std::sync::Arc;
 
 use huiqian_domain::{
-    calendar::Calendar, catalog::Catalog, directory::Directory, flow::Flow, ids::{FlowKey, FlowVersion}, lookup::Table, retirement::{Retirement, Scope},
+    calendar::Calendar,
+    catalog::Catalog,
+    directory::Directory,
+    flow::Flow,
+    ids::{FlowKey, FlowVersion},
+    lookup::Table,
+    retirement::{Retirement, Scope},
 };
 
 #[derive(Clone, Debug)]
 pub enum Change {
     Flow(FlowVersion, Published<Flow>),
-    Fragment { name: String, text: Arc<str> },
+    Fragment {
+        name: String,
+        text: Arc<str>,
+    },
     Calendar(Published<Calendar>),
     /// The whole of it, as it is after the import.
     Directory(Arc<Directory>),
     Tables(Vec<(String, Arc<Table>)>),
-    Retirement { flow: FlowKey, scope: Scope, is_retired: bool },
+    Retirement {
+        flow: FlowKey,
+        scope: Scope,
+        is_retired: bool,
+    },
 }
 
 /// Something that was read, and the text by which a server would be given it.

@@ -51,7 +51,8 @@ impl FragmentFiles {
     pub(crate) fn flow_in(&self, source: &Source, node: &Node) -> Result<(Flow, Report), Report> {
         let (mut used, mut unreadable) = (Self::default(), None);
         let checked = Flow::from_node(node, &mut |name| {
-            let on_disk = || Source::read(&Self::path_near(&source.path, name)?).map_err(|it| unreadable = Some(it)).ok();
+            let on_disk =
+                || Source::read(&Self::path_near(&source.path, name)?).map_err(|it| unreadable = Some(it)).ok();
             let file = self.get(name).cloned().or_else(on_disk)?;
             let text = Arc::from(file.text.as_str());
             used.put(name.to_owned(), file);

@@ -74,7 +74,9 @@ impl Source {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (Problem { line, column, message, help, fragment }, (file, excerpt)) in self.problems.iter().zip(&self.excerpts) {
+        for (Problem { line, column, message, help, fragment }, (file, excerpt)) in
+            self.problems.iter().zip(&self.excerpts)
+        {
             writeln!(f, "{}:{line}:{column}: {}: {}{excerpt}", inert(file), self.severity, inert(message))?;
             if fragment.is_some() {
                 writeln!(f, "  included by {}", inert(&self.file))?;

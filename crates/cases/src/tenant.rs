@@ -80,7 +80,13 @@ pub struct Tenant<'a> {
 
 impl<'a> Tenant<'a> {
     pub fn new(cases: &'a Source, shelves: &'a mut Shelves) -> Self {
-        Self { cases, shelves, catalog: Catalog::default(), fragments: FragmentFiles::default(), latest: HashMap::new() }
+        Self {
+            cases,
+            shelves,
+            catalog: Catalog::default(),
+            fragments: FragmentFiles::default(),
+            latest: HashMap::new(),
+        }
     }
 
     /// YAML is taken as it is, so that a case can begin with what no import would allow, such as a loop of managers.

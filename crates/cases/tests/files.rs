@@ -37,13 +37,16 @@ fn every_flow_and_calendar_loads_as_it_was_published() {
         for case in load(&file).unwrap_or_else(|report| panic!("{report}")) {
             for change in &case.setup {
                 let (loaded, published) = match change {
-                    Change::Flow(_, flow) => {
-                        (format!("{:?}", Flow::load_with(&flow.text, &flow.value.fragments).unwrap()), format!("{:?}", flow.value))
-                    }
+                    Change::Flow(_, flow) => (
+                        format!("{:?}", Flow::load_with(&flow.text, &flow.value.fragments).unwrap()),
+                        format!("{:?}", flow.value),
+                    ),
                     Change::Calendar(it) => {
                         (format!("{:?}", Calendar::load(&it.text).unwrap()), format!("{:?}", it.value))
                     }
-                    Change::Directory(_) | Change::Tables(_) | Change::Fragment { .. } | Change::Retirement { .. } => continue,
+                    Change::Directory(_) | Change::Tables(_) | Change::Fragment { .. } | Change::Retirement { .. } => {
+                        continue;
+                    }
                 };
                 assert_eq!(loaded, published, "{}", case.name);
             }

@@ -62,7 +62,10 @@ pub async fn read(
          order by found.name",
     );
     let rows = rows.bind(tenant.as_str()).bind(names).bind(version).fetch_all(db).await?;
-    Ok(rows.into_iter().map(|(name, version, source, At(at), by)| Publication { name, version, source, at, by }).collect())
+    Ok(rows
+        .into_iter()
+        .map(|(name, version, source, At(at), by)| Publication { name, version, source, at, by })
+        .collect())
 }
 
 /// The name of each of a flow's copies, with the latest version that says the same.

@@ -28,7 +28,10 @@ async fn a_flow_takes_up_a_changed_fragment_when_it_is_published_again() {
     desk.write("review.yaml", review("by: [max]"));
     desk.run("flow publish review.yaml").await.assert(0, "Behind it until they are published again: loan.");
     desk.run("submit loan --as ivy").await.assert(0, "waiting on fay");
-    assert_eq!(desk.get("ivy", "/flows/loan").await["fragments"], json!([{"name": "review", "version": 1, "behind": true}]));
+    assert_eq!(
+        desk.get("ivy", "/flows/loan").await["fragments"],
+        json!([{"name": "review", "version": 1, "behind": true}])
+    );
     desk.run("flow publish loan.yaml --retire-older").await.assert(0, "Retired these versions: 1.");
     desk.run("submit loan --as ivy").await.assert(0, "waiting on max");
     assert_eq!(desk.get("admin", "/fragments").await["items"][0]["behind"], json!([]));

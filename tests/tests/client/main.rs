@@ -9,5 +9,6 @@ mod directory;
 mod files;
 mod fragments;
 mod newer;
+mod policy;
 mod reaching;
 mod tables;

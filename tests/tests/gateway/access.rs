@@ -129,7 +129,12 @@ fn probes(command: &str) -> Vec<Probe> {
         send("POST /admin/handover", Admins, 422, json!({"from": "ann", "to": "bob", "reason": "She left."})),
         send("POST /flows", Admins, 200, json!({"flow": "new", "steps": [{"approve": {"id": "a", "by": ["admin"]}}]})),
         send("POST /calendars", Admins, 200, calendar),
-        send("POST /fragments", Admins, 200, json!({"fragment": "sites", "steps": [{"cc": {"id": "a", "to": ["hal"]}}]})),
+        send(
+            "POST /fragments",
+            Admins,
+            200,
+            json!({"fragment": "sites", "steps": [{"cc": {"id": "a", "to": ["hal"]}}]}),
+        ),
         get("GET /fragments", Admins, 200, ""),
         get("GET /fragments/{name}", Admins, 200, ""),
         get("GET /flows/{key}/retirements", Admins, 404, ""),

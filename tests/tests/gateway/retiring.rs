@@ -40,13 +40,19 @@ async fn publishing_shows_the_version_that_a_producer_still_names_and_retires_it
     assert_eq!(submit_on(&office, 2, "current").await, None);
 
     let would = admin.post("/flows?dryRun=true&retireOlder=true", loan("bob")).await.ok();
-    assert_eq!((each(&would["stillNamed"], "/version"), each(&would["stillNamed"], "/requests")), (json!([1]), json!([1])));
+    assert_eq!(
+        (each(&would["stillNamed"], "/version"), each(&would["stillNamed"], "/requests")),
+        (json!([1]), json!([1]))
+    );
     assert_eq!(admin.read("/flows/loan/retirements").await["retirements"], json!([]));
 
     assert_eq!(admin.post("/flows?retireOlder=true", loan("bob")).await.ok()["retiredVersions"], json!([1, 2]));
     assert_eq!(submit_on(&office, 1, "too-late").await.as_deref(), Some("FLOW_RETIRED"));
     let now = admin.read("/flows/loan/retirements").await;
-    assert_eq!((each(&now["retirements"], "/retiredBy/id"), &now["stillNamed"]), (json!(["admin", "admin"]), &json!([])));
+    assert_eq!(
+        (each(&now["retirements"], "/retiredBy/id"), &now["stillNamed"]),
+        (json!(["admin", "admin"]), &json!([]))
+    );
     assert_eq!(office.does("ann", "pinned", "APPROVE", 1).await["instanceStatus"], "APPROVED");
 }
 

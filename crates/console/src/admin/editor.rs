@@ -198,11 +198,12 @@ async fn verdict(v: &Visitor, source: &str, base: &Base<'_>) -> Result<Markup, P
         named = key.into();
         base.version_of(kind, key)
     };
-    let would = match kind {
-        Kind::Flow => {
-            let how = PublishAs { dry_run: true, retire_older: false };
-            let would = flows::publish(&v.gateway, &admin, source.into(), base_of, how).await;
-            would.map(|(flow, would)| html! {
+    let would =
+        match kind {
+            Kind::Flow => {
+                let how = PublishAs { dry_run: true, retire_older: false };
+                let would = flows::publish(&v.gateway, &admin, source.into(), base_of, how).await;
+                would.map(|(flow, would)| html! {
                 (ready(v, &would.flow, would.version, would.changed))
                 @if would.retired { (notice(Tone::Warning, v.t("editor-retired"))) }
                 @if !would.still_named.is_empty() { (notice(Tone::Warning, still_named(v, &would.still_named))) }
@@ -212,12 +213,14 @@ async fn verdict(v: &Visitor, source: &str, base: &Base<'_>) -> Result<Markup, P
                 }
                 (diagram(v, &flow, None))
             })
-        }
-        Kind::Fragment => fragments::publish(&v.gateway, &admin, source.into(), base_of, true).await.map(|would| html! {
-            (ready(v, &would.fragment, would.version, would.changed))
-            @if !would.behind.is_empty() { (notice(Tone::Warning, super::fragments::behind(v, &would.behind))) }
-        }),
-    };
+            }
+            Kind::Fragment => fragments::publish(&v.gateway, &admin, source.into(), base_of, true).await.map(|would| {
+                html! {
+                    (ready(v, &would.fragment, would.version, would.changed))
+                    @if !would.behind.is_empty() { (notice(Tone::Warning, super::fragments::behind(v, &would.behind))) }
+                }
+            }),
+        };
     Ok(match refusal(would)? {
         Err(Problem { code: ProblemCode::StaleVersion, .. }) => conflict(v, kind, &named, base).await?,
         Err(Problem { problems: found, .. }) if !found.is_empty() => problems(v, source, Tone::Bad, &found),
@@ -233,7 +236,8 @@ fn ready(v: &Visitor, key: &str, version: i32, is_changed: bool) -> Markup {
 
 fn problems(v: &Visitor, source: &str, tone: Tone, problems: &[FileProblem]) -> Markup {
     let line_of = |it: &FileProblem| {
-        let file = it.fragment.as_ref().map_or(Some(source), |name| v.caller.catalog.fragments.get(name).map(|it| &**it));
+        let file =
+            it.fragment.as_ref().map_or(Some(source), |name| v.caller.catalog.fragments.get(name).map(|it| &**it));
         file?.lines().nth(it.line.saturating_sub(1))
     };
     html! { @for it in problems { (notice(tone, html! {

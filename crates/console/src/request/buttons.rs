@@ -1,7 +1,11 @@
 //! The actions that the reader may take now.
 
 use huiqian_api::{InstanceView, Open, TaskView, WhyKind};
-use huiqian_domain::{command::Action, event::TaskType, flow::{Flow, Human}};
+use huiqian_domain::{
+    command::Action,
+    event::TaskType,
+    flow::{Flow, Human},
+};
 use maud::{Markup, Render, html};
 
 use super::Choice;
@@ -84,8 +88,11 @@ fn choices(flow: &Flow, task: &TaskView) -> Vec<Choice> {
         false => &[],
     };
     let is_allowed = |action: &&Action| !human_of(flow, task).is_some_and(|human| human.forbid.contains(action));
-    let at_once =
-        at_once.iter().filter(is_allowed).map(|action| Choice { action: *action, task: Some(task.brief.id), claims_first: true });
+    let at_once = at_once.iter().filter(is_allowed).map(|action| Choice {
+        action: *action,
+        task: Some(task.brief.id),
+        claims_first: true,
+    });
     at_once
         .chain(task.actions.iter().filter_map(Open::known).map(|action| Choice::new(action, Some(task.brief.id))))
         .collect()
@@ -143,10 +150,15 @@ impl Buttons<'_> {
         let Self { v, view, flow, .. } = *self;
         let mine: Vec<_> = view.tasks.iter().filter(|task| is_mine(v, task)).collect();
         let in_view = |it: Choice| it.is_main() || matches!(it.action, Action::Reject | Action::Return);
+        let spans_steps = mine.iter().any(|task| task.brief.step != mine[0].brief.step);
         let own = |(index, task): (usize, &&TaskView)| {
             let choices = choices(flow, task).into_iter().chain(overall(view, flow).filter(|_| index == 0));
-            let name = (mine.len() > 1 || task.brief.group.is_some()).then(|| v.task_name(flow, &task.brief));
-            html! { .buttons role=[name.as_ref().map(|_| "group")] aria-label=[&name] {
+            let name = match task.brief.group.as_deref() {
+                _ if spans_steps => Some(v.task_name(flow, &task.brief)),
+                Some(key) => v.group_name(flow, &task.brief.step, key),
+                None => (mine.len() > 1).then(|| v.task_name(flow, &task.brief)),
+            };
+            html! { .buttons.task[name.is_some()] role=[name.as_ref().map(|_| "group")] aria-label=[&name] {
                 @if let Some(name) = &name { strong { bdi { (name) } } }
                 (self.group(choices.collect(), in_view))
             } }
@@ -171,7 +183,12 @@ impl Buttons<'_> {
         let is_stuck = |task: &&TaskView| self.view.stuck.iter().any(|it| it.task_id == task.brief.id);
         let (mut tasks, moving): (Vec<_>, Vec<_>) = open.into_iter().partition(is_stuck);
         tasks.extend(moving);
-        folded(self.v, &tasks, TASKS_UNFOLDED, |tasks| html! { ul.waiting { @for task in tasks { (self.holder(task)) } } })
+        folded(
+            self.v,
+            &tasks,
+            TASKS_UNFOLDED,
+            |tasks| html! { ul.waiting { @for task in tasks { (self.holder(task)) } } },
+        )
     }
 
     fn holder(&self, task: &TaskView) -> Markup {

@@ -11,7 +11,6 @@ use huiqian_domain::{
     flow::Flow,
     ids::{UserId, Version},
 };
-use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use crate::{
@@ -150,10 +149,8 @@ impl Timeline<'_> {
                         @if is_new { (tag(Tone::Active, v.t("new"))) }
                     }
                     p.meta {
-                        (v.time(first.at)) 
-                        @if let Some(task) = self.task(first) {
-                            bdi { (v.task_name(self.flow, task)) }
-                        } @else if let Some(step) = &first.step { span { (v.step_name(self.flow, step)) } }
+                        (v.time(first.at))
+                        @if let Some(step) = &first.step { bdi { (v.part_name(self.flow, step, first.group.as_deref())) } }
                     }
                     // That of an expiry is the engine's own, in English, and says no more than the headline.
                     @if let Some(comment) = first.comment.as_ref().filter(|_| first.action != Action::Expire) {
@@ -186,6 +183,7 @@ impl Timeline<'_> {
             ("copied-to", &effects.copied),
         ];
         html! {
+            @if let Some(version) = effects.migrated_to { p.effect { (t!(v, "migrated-to", version = version)) } }
             @for edit in &effects.edits { (self.edit(entry, edit)) }
             @for (name, value) in effects.variables.iter().filter(|(name, _)| !is_computed(name)) {
                 @let field = self.flow.variables.fields.get(name).map(|field| FieldView::new(name, field));
@@ -197,9 +195,7 @@ impl Timeline<'_> {
             @if !effects.voided.is_empty() { (self.voided(&effects.voided)) }
             @for record in automatic { p.effect { (self.headline(record)) } }
             @for (text, people) in people.into_iter().filter(|(_, people)| !people.is_empty()) {
-                // Someone with many groups is asked once for each.
-                @let people: IndexMap<_, _> = people.iter().map(|person| (&person.id, &person.name)).collect();
-                p.effect { (t!(v, text, names = v.some_of(people.into_values()))) }
+                p.effect { (t!(v, text, names = v.some_of(people.iter().map(|person| &person.name)))) }
             }
             @if effects.form_conflict { p.error { (v.t("form-conflict")) } }
             @if !effects.decisions.is_empty() {
@@ -216,7 +212,8 @@ impl Timeline<'_> {
     fn voided(&self, voided: &[VoidedApproval]) -> Markup {
         let v = self.v;
         let each = voided.iter().map(|it| {
-            let step = v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
+            let step =
+                v.part_name(self.flow, &it.step, self.numbered(it.task_id).and_then(|task| task.group.as_deref()));
             it.person.as_ref().map_or(step.clone(), |person| format!("{} · {step}", person.name))
         });
         html! { p.effect { (t!(v, "voided-by-edit", names = v.some_of(each))) } }

@@ -24,7 +24,13 @@ pub async fn choose(v: Visitor) -> Shown {
         let Ok(flow) = flows::definition(&v.caller, key, None) else { continue };
         let path = link(&form_path(key), &[("draft", id)]);
         let is_retired = flows::require_not_retired(&v.caller, key).is_err();
-        begun.push((path, flow.name.as_deref().unwrap_or(&flow.key), is_retired, Params::parse(draft.form.as_bytes())?, draft));
+        begun.push((
+            path,
+            flow.name.as_deref().unwrap_or(&flow.key),
+            is_retired,
+            Params::parse(draft.form.as_bytes())?,
+            draft,
+        ));
     }
     let title = v.t("new-request");
     let content = html! {

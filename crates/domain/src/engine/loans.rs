@@ -63,7 +63,8 @@ fn lent_task<'t>(turn: &'t Turn<'_>, loan: &Task) -> Option<&'t Task> {
 }
 
 fn goes_on(turn: &Turn<'_>, loan: &Task) -> bool {
-    let may_answer = |(step, borrower)| authority::check(turn.lookup(step), &turn.instance[step], loan, borrower).is_ok();
+    let may_answer =
+        |(step, borrower)| authority::check(turn.lookup(step), &turn.instance[step], loan, borrower).is_ok();
     lent_task(turn, loan).is_some()
         && (turn.entry.action != Action::Recheck || loan.step.zip(loan.assignee.as_ref()).is_some_and(may_answer))
 }

@@ -20,6 +20,7 @@ mod groups;
 mod hindrances;
 mod loans;
 mod lookup;
+mod migration;
 mod options;
 mod panel;
 mod people;
@@ -186,6 +187,7 @@ fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'
     walk::require_room(&turn)
         .or_else(|full| if turn.instance.size() > instance.size() { Err(full) } else { Ok(()) })?;
     let decided = carry_on(turn)?;
+    migration::require_force(command, &decided)?;
     duties::require_claimable(facts.flow_of(instance), instance, &decided)?;
     Ok(decided)
 }
@@ -196,7 +198,7 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     loans::settle(&mut turn);
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
-    if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump) {
+    if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump | Action::Migrate) {
         walk::require_no_failure(&turn)?;
     }
     require!(

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::{
-    Branch, Check, Deadline, Flow, Fork, Fragments, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Per, Rule, Service,
-    Step, StepIx, StepKind, TakeBackRule, Timing, WithdrawRule,
+    Branch, Check, Deadline, Flow, Fork, Fragments, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Per,
+    Rule, Service, Step, StepIx, StepKind, TakeBackRule, Timing, WithdrawRule,
     file::{self, Ending, Entry, Head, Source},
     form_rules::{RuleCompiler, Seen},
     types::Types,

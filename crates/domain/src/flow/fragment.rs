@@ -143,7 +143,9 @@ impl<'a> Expansion<'a> {
     fn steps(&mut self, node: &Node, within: Within) -> Result<Node, Problem> {
         // Two files that are each as deep as they may be could exhaust the stack of whoever reads them as one.
         if within.is_fragment && node.is_draft() && within.depth > limits::FLOW_DEPTH {
-            return Err(node.place.problem(format!("steps nest deeper than the limit of {} levels", limits::FLOW_DEPTH)));
+            return Err(node
+                .place
+                .problem(format!("steps nest deeper than the limit of {} levels", limits::FLOW_DEPTH)));
         }
         let written = match &node.content {
             Content::List(items) => items,

@@ -94,7 +94,8 @@ impl Tally {
             }
         }
         let in_order = visit.in_order;
-        let lent = instance.tasks_of(visit).filter_map(|task| task.returns_to.filter(|_| task.status.is_open())).collect();
+        let lent =
+            instance.tasks_of(visit).filter_map(|task| task.returns_to.filter(|_| task.status.is_open())).collect();
         let mut tally =
             Self { seats, in_order, lent, yes: 0, no: 0, undecided: 0, current: None, weights: None, veto: Vote::Yes };
         for &seat in &visit.seats {

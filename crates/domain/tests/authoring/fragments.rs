@@ -2,7 +2,8 @@
 
 use huiqian_domain::flow::{Checked, Flow, Fragment, Fragments, Problem, Problems};
 
-const REVIEW: &str = "fragment: review\nsteps:\n  - approve:\n      id: finance\n      by: [bob]\n      skip_when: form.amount < 5\n";
+const REVIEW: &str =
+    "fragment: review\nsteps:\n  - approve:\n      id: finance\n      by: [bob]\n      skip_when: form.amount < 5\n";
 
 fn parse(amount: &str, steps: &str, fragment: &str) -> Result<Checked, Problems> {
     let text = format!("flow: f\nform: {{amount: {amount}}}\nsteps: {steps}\n");
@@ -15,7 +16,8 @@ fn place(problem: &Problem) -> (Option<&str>, usize) {
 
 #[test]
 fn an_included_step_is_the_step_that_could_have_been_written() {
-    let steps = |step: &str| format!("[choose: {{id: c, branches: [{{id: b, when: true, steps: []}}], otherwise: [{step}]}}]");
+    let steps =
+        |step: &str| format!("[choose: {{id: c, branches: [{{id: b, when: true, steps: []}}], otherwise: [{step}]}}]");
     let built = |step| format!("{:?}", parse("{type: decimal}", &steps(step), REVIEW).unwrap().flow.steps);
     assert_eq!(built("include: review"), built("approve: {id: finance, by: [bob], skip_when: form.amount < 5}"));
 }
@@ -60,7 +62,9 @@ fn the_expansion_is_bounded() {
     assert!(Fragment::parse(&repeats).unwrap_err().message.contains("limit of 256 KiB"));
 
     let nested = |step: &str| {
-        (0..16).fold(step.to_owned(), |inner, n| format!("parallel: {{id: p{n}, branches: [{{id: b, steps: [{inner}]}}]}}"))
+        (0..16).fold(step.to_owned(), |inner, n| {
+            format!("parallel: {{id: p{n}, branches: [{{id: b, steps: [{inner}]}}]}}")
+        })
     };
     let deep = format!("{{fragment: review, steps: [{}]}}", nested("cc: {id: a, to: [ann]}"));
     let both = parse("{type: decimal}", &format!("[{}]", nested("include: review")), &deep);

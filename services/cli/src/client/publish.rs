@@ -78,7 +78,12 @@ pub fn require_distinct<'a>(named: impl Iterator<Item = (&'a str, &'a Source)>) 
     Ok(())
 }
 
-pub async fn post<T: DeserializeOwned>(api: &Api, collection: &str, file: &Source, options: &impl Serialize) -> Result<T> {
+pub async fn post<T: DeserializeOwned>(
+    api: &Api,
+    collection: &str,
+    file: &Source,
+    options: &impl Serialize,
+) -> Result<T> {
     let request = || api.request(Method::POST, &[collection]).query(options).header(CONTENT_TYPE, "application/yaml");
     api.send(|| request().body(file.text.clone())).await.with_context(|| file.path.display().to_string())
 }

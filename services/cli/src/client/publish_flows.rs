@@ -44,7 +44,8 @@ impl PublishFlows {
 
     /// Every file is checked before any is published, so that a bad one leaves no half of a release behind.
     async fn publish(&self) -> Result<()> {
-        let (fragments, flows): (Vec<_>, Vec<_>) = self.files.read()?.into_iter().partition(|it| Fragment::is_in(&it.text));
+        let (fragments, flows): (Vec<_>, Vec<_>) =
+            self.files.read()?.into_iter().partition(|it| Fragment::is_in(&it.text));
         let mut known = FragmentFiles::default();
         let names = fragments.iter().map(|source| known.add(source.clone())).collect::<Result<Vec<_>, _>>()?;
         require_distinct(names.iter().map(String::as_str).zip(&fragments))?;

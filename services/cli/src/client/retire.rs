@@ -6,7 +6,11 @@ use anyhow::Result;
 use huiqian_api::{FlowRetirements, RetirementScope, RetirementView};
 use reqwest::Method;
 
-use super::{Common, api::Api, output::{line, local}};
+use super::{
+    Common,
+    api::Api,
+    output::{line, local},
+};
 
 #[derive(clap::Args)]
 pub struct Retire {

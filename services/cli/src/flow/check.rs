@@ -41,7 +41,9 @@ impl Check {
         };
         let files: Vec<Result<_, Report>> = self.files.iter().map(read).collect();
         let check = |(source, fragment): (Source, Option<String>)| match fragment {
-            Some(name) => Ok(Valid { kind: "fragment", name, warnings: source.report("warning", Vec::new(), &fragments) }),
+            Some(name) => {
+                Ok(Valid { kind: "fragment", name, warnings: source.report("warning", Vec::new(), &fragments) })
+            }
             None => {
                 let (flow, warnings) = fragments.read_flow(&source)?;
                 Ok(Valid { kind: "flow", name: flow.key.to_string(), warnings })
