@@ -99,8 +99,9 @@ fn next_command(office: &mut Office) -> Option<Command> {
             let on = |task: &Task, actor: &str, action| Command { task_id: Some(task.id), ..command(actor, action) };
             let service =
                 instance.tasks.iter().find(|task| task.kind == TaskType::Service && task.status == TaskStatus::Pending);
-            // An opinion moves nothing, so a request that waits for nothing else is stranded.
-            let waiting = instance.waiting_on().into_iter().filter(|(_, task)| task.counts());
+            // Only a borrower's opinion moves anything, so a request that waits for nothing but others is stranded.
+            let waiting =
+                instance.waiting_on().into_iter().filter(|(_, task)| task.counts() || task.returns_to.is_some());
             let mut commands = waiting.map(|(user, task)| match task.kind {
                 _ if !task.status.is_held() => on(task, user, Action::Claim),
                 TaskType::Resubmit => Command { form: form.clone(), ..on(task, user, Action::Resubmit) },
