@@ -74,15 +74,17 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                     h2 { (v.t("versions")) }
                     ul.versions { @for it in &versions.items { li {
                         @let to = link(&path, &[("version", &it.version.to_string())]);
-                        a href=(to) aria-current=[(it.version == shown).then_some("page")] { "v" (it.version) }
-                        p.meta {
-                            (v.time(it.published_at))
-                            @if let Some(by) = &it.published_by { bdi { (by.name) } }
-                            @if it.version == flow.latest_version && !retiring.state.retired {
-                                span { (v.t("version-latest")) }
+                        div {
+                            a href=(to) aria-current=[(it.version == shown).then_some("page")] { "v" (it.version) }
+                            p.meta {
+                                (v.time(it.published_at))
+                                @if let Some(by) = &it.published_by { bdi { (by.name) } }
+                                @if it.version == flow.latest_version && !retiring.state.retired {
+                                    span { (v.t("version-latest")) }
+                                }
                             }
+                            (retiring.record(Some(it.version)))
                         }
-                        (retiring.record(Some(it.version)))
                         (retiring.switch(Some(it.version)))
                     } } }
                     (next_page(&v, versions.next.map(|cursor| link(&path, &[("cursor", &cursor)]))))

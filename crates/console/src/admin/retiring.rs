@@ -64,7 +64,7 @@ impl Retiring<'_> {
     /// Who retired it, and when.
     pub fn record(&self, version: Option<i32>) -> Markup {
         html! { @if let Some(it) = self.of(version) { p.meta {
-            (tag(Tone::Warning, self.v.t("retired"))) (self.v.time(it.retired_at))
+            span { (tag(Tone::Warning, self.v.t("retired"))) } (self.v.time(it.retired_at))
             @if let Some(by) = &it.retired_by { bdi { (by.name) } }
         } } }
     }
@@ -79,7 +79,7 @@ impl Retiring<'_> {
                 (notice(tone, html! {
                     p { (v.t("older-versions-open")) }
                     (still_named(v, &state.still_named))
-                    (self.form(older, html! { button { (v.t("retire-older")) } }))
+                    .buttons { (self.form(older, html! { button { (v.t("retire-older")) } })) }
                 }))
             }
         }

@@ -37,7 +37,13 @@ impl Retire {
         let request = || api.request(Method::POST, &["flows", &self.flow, verb]).json(&scope);
         let now: FlowRetirements = api.send(request).await?;
         self.common.format.show(&now, || {
-            let takes = if now.retired { "takes no new requests" } else { "takes new requests" };
+            let takes = if now.retirements.iter().any(|it| it.version.is_none()) {
+                "takes no new requests"
+            } else if now.retired {
+                "takes no new requests on its latest version, which stays the default"
+            } else {
+                "takes new requests"
+            };
             line(format!("Flow {} {takes}.", now.flow)) + &now.retirements.iter().map(in_words).collect::<String>()
         })
     }
