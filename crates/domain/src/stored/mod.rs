@@ -33,7 +33,7 @@ impl Kind {
             Self::State => 5,
             Self::EarlyNotice => 1,
             Self::Answer => 4,
-            Self::Notification => 1,
+            Self::Notification => 2,
             Self::OutboxMessage => 2,
         }
     }
