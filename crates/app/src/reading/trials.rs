@@ -36,10 +36,10 @@ impl Reading<'_> {
                 filled.required.retain(may_know);
                 Ok(filled)
             }
-            Err(mut problem) if problem.code == Code::InvalidForm.into() => {
+            Err(mut problem) if [Code::InvalidForm, Code::LimitExceeded].iter().any(|it| problem.code == (*it).into()) => {
                 let path = |argument: &str| argument.split_once("form.").map_or("", |(_, path)| path).to_owned();
                 problem.arguments.retain(|argument, _| may_know(&path(argument)));
-                Err(Problem { detail: "The form has faults.".into(), field: None, ..problem })
+                Err(Problem { detail: "The form cannot be taken as it is.".into(), field: None, ..problem })
             }
             Err(problem) => Err(problem),
         }
