@@ -36,7 +36,9 @@ impl Reading<'_> {
                 filled.required.retain(may_know);
                 Ok(filled)
             }
-            Err(mut problem) if [Code::InvalidForm, Code::LimitExceeded].iter().any(|it| problem.code == (*it).into()) => {
+            Err(mut problem)
+                if [Code::InvalidForm, Code::LimitExceeded].iter().any(|it| problem.code == (*it).into()) =>
+            {
                 let path = |argument: &str| argument.split_once("form.").map_or("", |(_, path)| path).to_owned();
                 problem.arguments.retain(|argument, _| may_know(&path(argument)));
                 Err(Problem { detail: "The form cannot be taken as it is.".into(), field: None, ..problem })
