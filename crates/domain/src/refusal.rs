@@ -152,13 +152,13 @@ pub enum Code {
     /// The step's counting rule does not allow this change of seats.
     #[n(28)]
     SeatsFixed,
-    /// The target step does not exist, or cannot be returned to from here.
+    /// The target step does not exist, or cannot be returned to from here. For MIGRATE, the version is not a later one.
     #[n(29)]
     InvalidTarget,
     /// The move would undo a service step that has begun or work that has been done, or the edit would change what it acted on.
     #[n(30)]
     Irreversible,
-    /// The jump would discard a finished vote or an irreversible step, so it needs `force`.
+    /// The jump would discard a finished vote or an irreversible step, or the migration would end the request, so it needs `force`.
     #[n(31)]
     ForceRequired,
     /// The flow's `withdraw` rule does not allow it.
