@@ -28,6 +28,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("forward_mode", "forwardMode"),
     ("instance_id", "instanceId"),
     ("keep_approvals", "keepApprovals"),
+    ("lend_to", "lendTo"),
     ("target_step", "targetStep"),
     ("task_id", "taskId"),
 ];
@@ -65,6 +66,9 @@ pub struct FileProblem {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// The included fragment whose file the place is in, if it is not in the file that was sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fragment: Option<String>,
 }
 
 impl Problem {
@@ -166,7 +170,7 @@ fn status_of(code: Code) -> StatusCode {
         InstanceNotFound => StatusCode::NOT_FOUND,
         InstanceExists | DuplicateBusinessKey | WrongInstanceStatus | WrongTaskStatus | WaitingForSigners
         | StaleForm | NoManager | SeatsFixed | Irreversible | ForceRequired | WithdrawForbidden | TakeBackForbidden
-        | RemindedRecently | StaleTimer | EarlyTimer => StatusCode::CONFLICT,
+        | RemindedRecently | StaleTimer | EarlyTimer | FlowRetired => StatusCode::CONFLICT,
         InvalidCommand | UnknownAction | CommandIdReused | LimitExceeded | UnknownFlow | TaskNotFound
         | WrongTaskType | ReasonRequired | InvalidForm | InvalidVariables | FieldNotEditable | FieldRequired
         | EditChangesRoute | ExpressionFailed | IneligibleUser | SeparationOfDuties | InvalidTarget => {
@@ -177,8 +181,8 @@ fn status_of(code: Code) -> StatusCode {
 }
 
 impl From<document::Problem> for FileProblem {
-    fn from(document::Problem { line, column, message, help }: document::Problem) -> Self {
-        Self { line, column, message, help }
+    fn from(document::Problem { line, column, message, help, fragment }: document::Problem) -> Self {
+        Self { line, column, message, help, fragment }
     }
 }
 

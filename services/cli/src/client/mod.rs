@@ -13,6 +13,8 @@ mod inbox;
 mod numbers;
 mod output;
 mod publish;
+mod publish_flows;
+mod retire;
 mod show;
 mod steps;
 mod submit;
@@ -22,7 +24,8 @@ mod target;
 use std::{io, process::ExitCode};
 
 use huiqian_api::Problem;
-pub use publish::PublishFlows;
+pub use publish_flows::PublishFlows;
+pub use retire::Retire;
 
 use self::{import::DirectoryCommand, output::Format, publish::CalendarCommand, tables::TableCommand, target::Target};
 

@@ -10,16 +10,22 @@ use std::{
     process::ExitCode,
 };
 
-use huiqian_cases::{Report, Source};
+use huiqian_cases::{FragmentFiles, Report, Source};
 use huiqian_domain::flow::Flow;
 
-/// Check, show, test and publish flow files
+/// Check, show, test and publish flow files, and retire flows
 #[derive(clap::Subcommand)]
 pub enum FlowCommand {
     Check(check::Check),
     Show(show::Show),
     Test(test::Test),
     Publish(crate::client::PublishFlows),
+    /// Stop a flow, or some versions of it, from taking new requests. Running ones go on
+    #[command(after_help = "Examples:\n  huiqian flow retire expense --versions 1,2\n  huiqian flow retire seal")]
+    Retire(crate::client::Retire),
+    /// Undo `flow retire`
+    #[command(after_help = "Example:\n  huiqian flow reinstate expense --versions 2")]
+    Reinstate(crate::client::Retire),
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,6 +41,8 @@ impl FlowCommand {
             Self::Show(show) => show.run()?,
             Self::Test(test) => test.run()?,
             Self::Publish(publish) => return Ok(publish.run().await),
+            Self::Retire(what) => return Ok(what.retire().await),
+            Self::Reinstate(what) => return Ok(what.reinstate().await),
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -42,9 +50,7 @@ impl FlowCommand {
 
 /// A flow and the warnings about it, or its errors.
 fn read(path: &Path) -> Result<(Flow, Report), Report> {
-    let source = Source::read(path)?;
-    let checked = Flow::parse(&source.text).map_err(|problems| source.errors(problems))?;
-    Ok((checked.flow, source.warnings(checked.warnings)))
+    FragmentFiles::default().read_flow(&Source::read(path)?)
 }
 
 /// `print!` would panic when `head` closes the pipe.
