@@ -36,6 +36,8 @@ pub struct Ledger {
     was_returned: bool,
     /// The latest entry that changed a field which is neither `minor` nor `minor: lowered`.
     edited_in: Option<Version>,
+    /// What migrations filled in, which voids nothing.
+    new_values: Object,
     /// Every pass that there ever was, and which of them are in force.
     pub passes: Vec<Pass>,
     pub path: BTreeMap<StepIx, usize>,
@@ -105,9 +107,10 @@ impl Ledger {
             Variable::FromService { set_in, .. } => *set_in > answer.given_in,
             Variable::FromAdmin(_) => true,
         };
+        let mut then = self.new_values.clone();
+        then.extend(Object::clone(&answer.form));
         let is_no_higher = |field: &str| {
-            answer.form.get(field) == self.form.get(field)
-                || formulas::is_lowered(flow, field, &answer.form, &self.form)
+            then.get(field) == self.form.get(field) || formulas::is_lowered(flow, field, &then, &self.form)
         };
         let mut lowerable = flow.form.fields.iter().filter(|(_, field)| field.minor_if_lowered);
         self.edited_in <= Some(answer.given_in)
@@ -132,6 +135,8 @@ impl Ledger {
                 if values.names().any(|name| !is_new_field(name) && !is_minor(name)) {
                     self.edited_in = Some(act.entry.version);
                 }
+                let new: Vec<_> = values.to_object().into_iter().filter(|(name, _)| is_new_field(name)).collect();
+                self.new_values.extend(new);
                 let form = Arc::make_mut(&mut self.form);
                 form.extend(values.to_object());
                 form.retain(|_, value| !value.is_null());
