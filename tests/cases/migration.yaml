@@ -529,3 +529,12 @@ cases:
       - *migrate
       - {by: zed, do: ADMIN_RESUME, comment: Cleared.}
       - {wait: 3h, then: {open: [eve]}}
+
+  - name: someone whose yes waits does not stand in for a new step
+    flow: *ab
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: APPROVE}
+      - {directory: {users: [{id: sam, away: {to: ann}}]}}
+      - {publish: {flow: t, steps: [approve: {id: new, by: [sam]}, approve: {id: a, by: [ann]}, approve: {id: b, by: [bob]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [sam]}}

@@ -30,8 +30,9 @@ pub(super) fn settle<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human, ma
                 continue;
             }
         }
-        // Only a migration walks a frozen request. A clock that it started would count from the freezing.
-        if turn.instance.status.is_frozen() {
+        // A migration hands nothing out before it is over. A clock would count from the freezing, and a stand-in might
+        // have a say in a step that has yet to be inherited.
+        if turn.instance.status.is_frozen() || !turn.formers.is_empty() {
             return Vote::Undecided;
         }
         let mut duties = None;
