@@ -31,3 +31,22 @@ cases:
       - {by: ivy, do: SUBMIT, form: {kind: annual, first_day: 2027-02-01, last_day: 2027-02-01}}
       - {wait: 47h, then: {open: [ann], reminders: {ann: 1}}}
       - {wait: 1h, then: {open: [sam]}}
+
+  - name: leave is cancelled with the manager's consent, and the cover is told
+    script:
+      - {by: ivy, do: SUBMIT, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-21, cover: dev}}
+      - {by: ann, do: APPROVE}
+      - {by: sam, do: APPROVE, then: {status: APPROVED}}
+      - {instance: cancel, by: ivy, do: REVOKE, original_id: case, then: {open: [ann]}}
+      - {instance: cancel, by: ann, do: APPROVE, then: {status: APPROVED, copied: [dev]}}
+      - {by: ivy, do: COMMENT, comment: Next year then, then: {status: APPROVED, mark: REVOKED}}
+
+  - name: shortening long leave needs only the manager, and lengthening it the head again
+    script:
+      - {by: ivy, do: SUBMIT, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-28}}
+      - {by: ann, do: APPROVE}
+      - {by: sam, do: APPROVE}
+      - {instance: less, by: ivy, do: AMEND, original_id: case, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-21}}
+      - {instance: less, by: ann, do: APPROVE, then: {status: APPROVED, form: {days: 21}}}
+      - {instance: more, by: ivy, do: AMEND, original_id: less, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-22}}
+      - {instance: more, by: ann, do: APPROVE, then: {open: [sam]}}

@@ -2,6 +2,8 @@
 flow: leave
 name: Leave request
 take_back: until_decided
+revoked_by: [{initiator: true}]
+amended_by: [{initiator: true}]
 form:
   kind: {type: text, required: true, one_of: [annual, sick, parental, unpaid], label: Kind of leave}
   first_day: {type: date, required: true, label: First day}
@@ -24,7 +26,11 @@ steps:
   - approve:
       id: head
       name: Head of department
-      skip_when: form.days <= 14
+      runs_for: [request, amendment]
+      # Leave that only gets shorter needs no second look.
+      skip_when: >-
+        form.days <= 14 or (original.first_day != null and original.last_day != null
+        and form.kind == original.kind and form.first_day >= original.first_day and form.last_day <= original.last_day)
       by: [{department_head: 1}]
       if_empty: {use: [{role: hr}]}
       if_repeated: skip

@@ -74,6 +74,8 @@ pub fn assigned(instance: &str, assignee: &str) -> Event {
         notice_id: None,
         new_candidates: Vec::new(),
         group: None,
+        link: None,
+        successor_id: None,
         number: None,
     }
 }

@@ -29,6 +29,12 @@ pub struct Submission {
     pub title: Option<String>,
     pub business_key: Option<String>,
     pub comment: Option<String>,
+    /// The ID of an approved request of this flow, to ask that it be revoked. There is then no `form`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revokes: Option<String>,
+    /// The ID of an approved request of this flow, to ask that this one, with its whole `form`, take its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amends: Option<String>,
     /// Without one, it is derived from the `Idempotency-Key`.
     pub instance_id: Option<String>,
     /// Uploaded files that go with the comment.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{DecisionRecord, FileView, Moment, Open, Person, StepStatus, names};
+use super::{DecisionRecord, FileView, Linked, Moment, Open, Person, StepStatus, names};
 
 /// A command that took effect, or something that the engine then did of its own accord.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -73,6 +73,25 @@ pub struct Effects {
     pub decisions: Vec<DecisionRecord>,
     /// The form was withdrawn after the instance was approved, or past an irreversible step.
     pub form_conflict: bool,
+    /// What became of a revocation or an amendment of the instance.
+    pub successor: Option<SuccessorNews>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct SuccessorNews {
+    #[serde(flatten)]
+    pub request: Linked,
+    #[schema(value_type = names::SuccessorStage)]
+    pub stage: Open<SuccessorStage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+pub enum SuccessorStage {
+    Started,
+    Approved,
+    /// It was rejected, withdrawn or terminated.
+    Dropped,
 }
 
 /// An admin's choice of who decides.

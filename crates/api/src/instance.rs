@@ -5,14 +5,14 @@ use huiqian_domain::{
     event::{DelegationType, TaskType},
     fields::Object,
     flow::People,
-    instance::{Part, Verdict},
+    instance::{LinkKind, Mark, Part, Successor, Verdict},
     status::{InstanceStatus, TaskStatus},
 };
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};
 use utoipa::ToSchema;
 
-use super::{FieldView, LeftWaiting, Moment, Open, Person, StepName, StepView, StuckTask, names};
+use super::{FieldEdit, FieldView, LeftWaiting, Moment, Open, Person, StepName, StepView, StuckTask, names};
 
 /// What an instance is known by, in a list or by itself.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -28,6 +28,13 @@ pub struct Heading {
     pub business_key: Option<String>,
     #[schema(value_type = names::InstanceStatus)]
     pub status: Open<InstanceStatus>,
+    /// Present if it is APPROVED, but is no approval of what its form says.
+    #[schema(value_type = Option<names::Mark>)]
+    pub mark: Option<Open<Mark>>,
+    /// The request that this one revokes or amends.
+    pub original: Option<Linked>,
+    /// The one that revokes or amends this. Until this one has a `mark`, that is still under way.
+    pub successor: Option<Linked>,
     pub initiator: Person,
     pub started_at: Moment,
     /// The earliest deadline that is running.
@@ -39,6 +46,21 @@ pub struct Heading {
     pub version: i32,
 }
 
+/// The request at the other end of a link.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Linked {
+    pub id: String,
+    /// What the later of the two is.
+    #[schema(value_type = names::LinkKind)]
+    pub kind: Open<LinkKind>,
+}
+
+impl From<&Successor> for Linked {
+    fn from(successor: &Successor) -> Self {
+        Self { id: successor.id.to_string(), kind: successor.kind.into() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InstanceView {
@@ -48,7 +70,11 @@ pub struct InstanceView {
     #[schema(value_type = Object)]
     pub form: Object,
     pub fields: Vec<FieldView>,
-    /// The requests that its fields name, unless they have been purged.
+    /// Where the form is not the original's, if it has an `original`.
+    #[serde(default)]
+    pub differences: Vec<FieldEdit>,
+    /// The requests that its fields name, unless they have been purged. Its `original` and `successor` are here too, if
+    /// the caller may read them.
     #[serde(default)]
     pub named_requests: Vec<NamedRequest>,
     #[schema(value_type = Object)]
@@ -65,6 +91,10 @@ pub struct InstanceView {
     /// What the caller may do now that needs no task.
     #[schema(value_type = Vec<names::Action>)]
     pub actions: Vec<Open<Action>>,
+    /// What the caller may start now to change it.
+    #[serde(default)]
+    #[schema(value_type = Vec<names::LinkKind>)]
+    pub may_start: Vec<Open<LinkKind>>,
 }
 
 impl InstanceView {
@@ -209,13 +239,15 @@ pub struct NamedRequest {
     pub title: String,
     #[schema(value_type = names::InstanceStatus)]
     pub status: Open<InstanceStatus>,
+    #[schema(value_type = Option<names::Mark>)]
+    pub mark: Option<Open<Mark>>,
     /// Whether the caller may open it.
     pub readable: bool,
 }
 
 /// Whoever has a request's heading may read it.
 impl From<Heading> for NamedRequest {
-    fn from(Heading { id, number, title, status, .. }: Heading) -> Self {
-        Self { id, number, title, status, readable: true }
+    fn from(Heading { id, number, title, status, mark, .. }: Heading) -> Self {
+        Self { id, number, title, status, mark, readable: true }
     }
 }

@@ -1,6 +1,6 @@
 //! The inbox, search, and what needs an admin's attention.
 
-use huiqian_domain::status::InstanceStatus;
+use huiqian_domain::{instance::Mark, status::InstanceStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
@@ -42,8 +42,12 @@ pub struct Highlight {
 #[into_params(parameter_in = Query)]
 pub struct Search {
     pub flow: Option<String>,
+    /// APPROVED leaves out those that have a `mark`.
     #[param(value_type = Option<names::InstanceStatus>)]
     pub status: Option<InstanceStatus>,
+    /// In place of `status`.
+    #[param(value_type = Option<names::Mark>)]
+    pub mark: Option<Mark>,
     pub initiator: Option<String>,
     /// Has an open task in it, or is a candidate for one.
     pub assignee: Option<String>,

@@ -30,6 +30,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("keep_approvals", "keepApprovals"),
     ("target_step", "targetStep"),
     ("task_id", "taskId"),
+    ("original_id", "originalId"),
 ];
 
 /// Why a request was not carried out.

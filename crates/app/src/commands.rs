@@ -58,7 +58,9 @@ pub async fn submit(
     input: Submission,
     options: &SendOptions,
 ) -> Result<Receipt, Problem> {
-    carry_out(gateway, caller, submit_command(caller, input, &options.key), options).await
+    let field = if input.revokes.is_some() { "revokes" } else { "amends" };
+    let sent = carry_out(gateway, caller, submit_command(caller, input, &options.key)?, options).await;
+    sent.map_err(|problem| problem.renaming("originalId", field))
 }
 
 pub async fn act(
@@ -68,8 +70,8 @@ pub async fn act(
     input: Act,
     options: &SendOptions,
 ) -> Result<Receipt, Problem> {
-    if input.action == Action::Submit {
-        return Err(Problem::invalid(format!("To submit a request, POST it to {ROOT}/instances.")).at("action"));
+    if input.action.starts() {
+        return Err(Problem::invalid(format!("To submit, revoke or amend a request, POST to {ROOT}/instances.")).at("action"));
     }
     if input.action == Action::Recheck {
         return Err(Problem::forbidden("Only the processor sends RECHECK, when the directory changes.").at("action"));
@@ -162,12 +164,18 @@ pub(super) async fn send(
     Ok(results.collect())
 }
 
-pub(super) fn submit_command(caller: &Caller, input: Submission, key: &IdempotencyKey) -> Command {
-    let Submission { flow, form, title, business_key, comment, instance_id, attachments } = input;
+pub(super) fn submit_command(caller: &Caller, input: Submission, key: &IdempotencyKey) -> Result<Command, Problem> {
+    let Submission { flow, form, title, business_key, comment, revokes, amends, instance_id, attachments } = input;
+    let (action, original) = match (revokes, amends) {
+        (None, None) => (Action::Submit, None),
+        (Some(original), None) => (Action::Revoke, Some(original)),
+        (None, Some(original)) => (Action::Amend, Some(original)),
+        (Some(_), Some(_)) => return Err(Problem::invalid("Give `revokes` or `amends`, not both.").at("amends")),
+    };
     let id = instance_id.unwrap_or_else(|| key.derive(caller, "instance"));
-    let input = Act { form, comment, attachments, ..Act::new(Action::Submit) };
+    let input = Act { form, comment, attachments, ..Act::new(action) };
     let command = act_command(caller, id.into(), input, key.derive(caller, "command").into());
-    Command { flow: Some(flow.into()), title, business_key, ..command }
+    Ok(Command { flow: Some(flow.into()), title, business_key, original_id: original.map(Into::into), ..command })
 }
 
 pub(super) fn act_command(caller: &Caller, id: InstanceId, input: Act, command_id: CommandId) -> Command {

@@ -2,7 +2,7 @@
 
 use huiqian_api::{DryRun, Limit, Problem, Receipt, RoutePreview, StepStatus, StepView, Submission};
 use huiqian_domain::{
-    command::{Action, Command},
+    command::Command,
     engine::{self, Facts},
     fields::Object,
     instance::Instance,
@@ -13,16 +13,17 @@ use huiqian_store::listings::{Filter, List};
 use super::{
     Caller, Gateway,
     commands::{IdempotencyKey, receipt, submit_command},
-    reading::{Reading, load, named_in},
+    reading::{Reading, load, named_in, original},
 };
 
 pub(super) async fn dry_run(gateway: &Gateway, caller: &Caller, command: &Command) -> Result<Receipt, Problem> {
     let stored = load(gateway, caller, &command.instance_id).await?;
-    let caller = &*gateway.caught_up(caller, &stored).await?;
+    let original = original(gateway, caller, command.original_id.as_ref()).await?;
+    let caller = &*gateway.caught_up(caller, stored.iter().chain(&original)).await?;
     let reading = stored.as_ref().and_then(|stored| Reading::open(caller, stored));
     // A dry run leaves no trace, so it must not serve to find out which IDs other people's requests have.
-    let before = stored.as_ref().filter(|_| command.action != Action::Submit || reading.is_some());
-    if let Some(reading) = reading.as_ref().filter(|_| command.action != Action::Submit) {
+    let before = stored.as_ref().filter(|_| !command.action.starts() || reading.is_some());
+    if let Some(reading) = reading.as_ref().filter(|_| !command.action.starts()) {
         require_no_probing(reading, command)?;
     }
 
@@ -33,7 +34,7 @@ pub(super) async fn dry_run(gateway: &Gateway, caller: &Caller, command: &Comman
         .with_engine(
             &caller.tenant,
             command.form.as_deref(),
-            Facts { business_key_taken, requests, ..caller.facts() },
+            Facts { business_key_taken, requests, original: original.as_ref(), ..caller.facts() },
             decide,
         )
         .await;
@@ -78,7 +79,7 @@ async fn is_key_taken(gateway: &Gateway, caller: &Caller, command: &Command) -> 
     }
     let list = List::search(&caller.tenant, Filter { flow, business_key, ..caller.filter() });
     let page = gateway.db(async |db| list.page(db, None, Limit::MAX.get()).await).await?;
-    Ok(page.rows.iter().any(|(_, other)| other.status.holds_business_key() && Reading::open(caller, other).is_some()))
+    Ok(page.rows.iter().any(|(_, other)| other.held_key().is_some() && Reading::open(caller, other).is_some()))
 }
 
 fn voided(before: &Instance, after: &Instance) -> Vec<i32> {
@@ -86,12 +87,14 @@ fn voided(before: &Instance, after: &Instance) -> Vec<i32> {
     decided.filter(|task| after[task.id].status != TaskStatus::Completed).map(|task| task.id.0).collect()
 }
 
-/// Who would be asked, step by step, if the caller submitted this and everyone said yes. It reads no instance.
+/// Who would be asked, step by step, if the caller submitted this and everyone said yes.
 pub async fn preview(gateway: &Gateway, caller: &Caller, input: Submission) -> Result<RoutePreview, Problem> {
-    let command = submit_command(caller, input, &IdempotencyKey::new(None)?);
+    let command = submit_command(caller, input, &IdempotencyKey::new(None)?)?;
+    let original = original(gateway, caller, command.original_id.as_ref()).await?;
+    let caller = &*gateway.caught_up(caller, &original).await?;
     let requests = &named_in(gateway, caller, command.form.as_deref()).await?;
     let instance = gateway
-        .with_engine(&caller.tenant, command.form.as_deref(), Facts { requests, ..caller.facts() }, |facts| {
+        .with_engine(&caller.tenant, command.form.as_deref(), Facts { requests, original: original.as_ref(), ..caller.facts() }, |facts| {
             engine::preview(&command, facts)
         })
         .await?;

@@ -8,6 +8,7 @@ use huiqian_domain::{
     flow::Flow,
     form::{Field, Filled},
     ids::InstanceId,
+    instance::LinkKind,
     refusal::Code,
 };
 
@@ -36,7 +37,20 @@ pub async fn try_form(
 ) -> Result<Filled, Problem> {
     let (flow, json) = (startable(caller, key)?, form.map_or("{}", |form| form.get()));
     let requests = &named_in(gateway, caller, Some(json)).await?;
-    let fill = |facts: &Facts<'_>| engine::try_form(flow, caller.id(), json, facts);
+    let fill = |facts: &Facts<'_>| engine::try_form(flow, caller.id(), None, json, facts);
+    Ok(gateway.with_engine(&caller.tenant, Some(json), Facts { requests, ..caller.facts() }, fill).await?)
+}
+
+/// What an AMEND of this request would make of a form.
+pub async fn try_amendment(gateway: &Gateway, caller: &Caller, id: &InstanceId, form: Option<&Verbatim>) -> Result<Filled, Problem> {
+    let original = reading::original(gateway, caller, Some(id)).await?.ok_or_else(|| not_found(id))?;
+    let caller = &*gateway.caught_up(caller, [&original]).await?;
+    let (flow, json) = (flows::definition(caller, &original.flow, None)?, form.map_or("{}", |form| form.get()));
+    let requests = &named_in(gateway, caller, Some(json)).await?;
+    let fill = |facts: &Facts<'_>| {
+        let link = engine::link_to(&original, LinkKind::Amendment, caller.user(), facts)?;
+        engine::try_form(flow, caller.id(), Some(&link), json, facts)
+    };
     Ok(gateway.with_engine(&caller.tenant, Some(json), Facts { requests, ..caller.facts() }, fill).await?)
 }
 

@@ -22,9 +22,13 @@ pub const TO_DO_CAP: u32 = 100_000;
 
 /// The instances that the caller may read.
 pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Result<Page<Summary>, Problem> {
+    if search.mark.is_some() && search.status.is_some_and(|status| status != InstanceStatus::Approved) {
+        return Err(Problem::invalid("Only an APPROVED request has a `mark`.").at("mark"));
+    }
     let filter = Filter {
         flow: term("flow", &search.flow)?,
         status: search.status,
+        mark: search.mark,
         initiator: term("initiator", &search.initiator)?,
         assignee: term("assignee", &search.assignee)?,
         business_key: term("businessKey", &search.business_key)?,

@@ -9,6 +9,7 @@ use huiqian_api::Problem;
 use huiqian_domain::{
     flow::StepIx,
     history::{Change, Entry},
+    instance::Mark,
     status::InstanceStatus,
     time::Time,
 };
@@ -22,19 +23,25 @@ const HISTORIES_AT_ONCE: usize = 25;
 /// A sample of histories that are larger than this on average ends early.
 const BYTES_OF_A_USUAL_HISTORY: usize = 16 << 10;
 
-/// For each status, how many of the requests that were started between each of `edges` and the next have it now.
+/// How a request stands: its status, and its mark if it has one.
+pub type Standing = (InstanceStatus, Option<Mark>);
+
+/// For each standing, how many of the requests that were started between each of `edges` and the next have it now.
+/// Marks that none of them has are left out.
 pub async fn volume(
     gateway: &Gateway,
     admin: &Admin,
     flow: Option<&str>,
     edges: &[Time],
-) -> Result<Vec<(InstanceStatus, Vec<i64>)>, Problem> {
+) -> Result<Vec<(Standing, Vec<i64>)>, Problem> {
     let mut counts = Vec::new();
-    for status in InstanceStatus::iter() {
-        counts.push((
-            status,
-            gateway.db(async |db| statistics::started(db, &admin.tenant, flow, status, edges).await).await?,
-        ));
+    let marked = Mark::iter().map(|mark| (InstanceStatus::Approved, Some(mark)));
+    for (status, mark) in InstanceStatus::iter().map(|status| (status, None)).chain(marked).collect::<Vec<_>>() {
+        let listed: &str = mark.map_or(status.into(), Into::into);
+        let started = gateway.db(async |db| statistics::started(db, &admin.tenant, flow, listed, edges).await).await?;
+        if mark.is_none() || started.iter().any(|count| *count > 0) {
+            counts.push(((status, mark), started));
+        }
     }
     Ok(counts)
 }

@@ -9,7 +9,7 @@ use huiqian_domain::{
     fields::Fields,
     form,
     ids::UserId,
-    instance::Instance,
+    instance::{Instance, Mark},
     record,
     refusal::Code,
     status::{InstanceStatus, TaskStatus},
@@ -46,6 +46,7 @@ record! {
         // Left empty, these are not left out: `open:` means nobody.
         status: Column<Word<InstanceStatus>>,
         title: Column<String>,
+        mark: Column<Option<Word<Mark>>>,
         open: Column<Vec<UserId>>,
         tasks: Option<IndexMap<String, Option<Word<TaskStatus>>>>,
         reminders: Option<IndexMap<String, usize>>,
@@ -94,6 +95,9 @@ impl Then {
         let task = |user: &str| newest_of(instance, &user.into());
         if let Column::Set(Word(status)) = &self.status {
             compare("status", status.to_string(), or_none(instance.map(|instance| instance.status)));
+        }
+        if let Column::Set(mark) = &self.mark {
+            compare("mark", or_none(mark.as_ref().map(|mark| mark.0)), or_none(instance.and_then(Instance::mark)));
         }
         if let Column::Set(title) = &self.title {
             compare("title", title.clone(), or_none(instance.map(|instance| &instance.title)));

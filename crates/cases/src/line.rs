@@ -5,7 +5,7 @@ use std::str::FromStr;
 use huiqian_domain::{
     calendar::{Calendar, Span},
     catalog::Catalog,
-    command::{Action, Command, FormWithdrawn},
+    command::{Command, FormWithdrawn},
     document::{Node, Place, Problem, Read, Record, keyword},
     ids::{FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, TenantId, TimerId, UserId},
     instance::{Instance, Task},
@@ -46,6 +46,7 @@ const COMMAND_KEYS: &[&str] = &[
     "keep_approvals",
     "force",
     "timer_id",
+    "original_id",
 ];
 
 pub struct Line {
@@ -94,7 +95,7 @@ impl Line {
             Move::Command(command) => {
                 command.tenant = tenant.clone();
                 command.command_id = format!("line-{index}").into();
-                if command.action != Action::Submit {
+                if !command.action.starts() {
                     command.task_id = self.pick(command, catalog, instance)?;
                 }
             }
@@ -171,7 +172,7 @@ impl Line {
         } else {
             let record = with_keys(&[COMMAND_KEYS, OTHER_KINDS].concat())?;
             let mut command = command(&record)?;
-            if command.action == Action::Submit {
+            if command.action.starts() {
                 command.flow.get_or_insert_with(|| flow.clone());
             }
             (record, Move::Command(command.into()))
@@ -233,6 +234,7 @@ fn command(record: &Record<'_>) -> Result<Command, Problem> {
         keep_approvals: record.get::<Option<_>>("keep_approvals")?.unwrap_or(false),
         force: record.get::<Option<_>>("force")?.unwrap_or(false),
         timer_id: number("timer_id")?.map(TimerId),
+        original_id: record.get::<Option<String>>("original_id")?.map(Into::into),
         ..Command::new("".into(), instance(record)?, record.get::<Word<_>>("do")?.0, record.get("by")?)
     })
 }

@@ -3,7 +3,7 @@
 use huiqian_domain::{
     catalog::Catalog,
     command::{Action, Command, FormWithdrawn},
-    engine::{self, Facts, Rota},
+    engine::{self, Decided, Facts, Rota},
     event::{Answer, Outcome},
     ids::{InstanceId, TenantId, UserId},
     instance::Instance,
@@ -57,6 +57,14 @@ impl Simulator {
         self.instances.iter().find(|instance| instance.id == *id)
     }
 
+    fn accept(&mut self, decided: Decided) {
+        let original = decided.instance.link.as_ref().and_then(|link| self.instance(&link.original));
+        let told = engine::tell_original(original, &decided, &self.facts(&decided.instance.id));
+        for changed in told.expect("no original is ever lost here").into_iter().chain([decided]) {
+            self.keep(changed.instance);
+        }
+    }
+
     fn keep(&mut self, instance: Instance) {
         match self.instances.iter_mut().find(|kept| kept.id == instance.id) {
             Some(kept) => *kept = instance,
@@ -71,12 +79,13 @@ impl Simulator {
 
     fn send(&mut self, command: &Command) -> Answer {
         let before = self.instance(&command.instance_id);
-        let facts = Facts { business_key_taken: self.is_key_taken(command), ..self.facts(&command.instance_id) };
+        let original = command.original_id.as_ref().and_then(|id| self.instance(id));
+        let facts = Facts { business_key_taken: self.is_key_taken(command), original, ..self.facts(&command.instance_id) };
         let result = engine::decide(before, command, &facts);
         let answer = engine::answer(command, before, &result);
         if let Ok(decided) = result {
             self.rota.advance(&decided);
-            self.keep(decided.instance);
+            self.accept(decided);
         }
         answer
     }
@@ -88,7 +97,7 @@ impl Simulator {
 
     fn notify(&mut self, notice: FormWithdrawn) {
         match self.instance(&notice.instance_id) {
-            Some(instance) => self.keep(engine::withdraw_form(instance, &notice, &self.facts(&instance.id)).instance),
+            Some(instance) => self.accept(engine::withdraw_form(instance, &notice, &self.facts(&instance.id))),
             None => self.early_notices.push(notice),
         }
     }

@@ -12,7 +12,7 @@ use super::{
     request_path,
     session::Visitor,
     text::t,
-    widgets::{Icon, avatar, due_tag, expiry_tag, status_tag, tag},
+    widgets::{Icon, avatar, due_tag, expiry_tag, kind_tag, standing_tag, tag},
     words::hindrances,
 };
 
@@ -43,7 +43,7 @@ pub fn line_with_cause(v: &Visitor, it: &Summary, cause: Option<String>, before:
             (before)
             (avatar(&heading.initiator))
             .what {
-                a.title href=(request_path(&heading.id)) { bdi { (heading.title) } }
+                a.title href=(request_path(&heading.id)) { (kind_tag(v, heading)) bdi { (heading.title) } }
                 p.highlights { @for shown in &it.highlights {
                     span {
                         span.quiet { (shown.label) }
@@ -78,7 +78,7 @@ pub fn line_with_cause(v: &Visitor, it: &Summary, cause: Option<String>, before:
                     @let (tone, text) = v.task(task);
                     (tag(tone, text))
                 } @else {
-                    (status_tag(v, heading.status.known()))
+                    (standing_tag(v, &heading.status, heading.mark.as_ref()))
                 }
                 (after)
             }

@@ -89,7 +89,7 @@ mod tests {
     };
 
     use huiqian_api::{LeftWaitingCause, StepStatus, StuckCause, WhyKind};
-    use huiqian_domain::{command::Action, refusal::Code, status::InstanceStatus};
+    use huiqian_domain::{command::Action, instance::{LinkKind, Mark}, refusal::Code, status::InstanceStatus};
     use regex::Regex;
     use strum::IntoEnumIterator;
 
@@ -150,6 +150,8 @@ mod tests {
             all::<Action>("action"),
             all::<Action>("did"),
             all::<InstanceStatus>("status"),
+            all::<Mark>("mark"),
+            all::<LinkKind>("kind"),
             all::<StepStatus>("step"),
             all::<WhyKind>("why"),
             all::<StuckCause>("stuck"),

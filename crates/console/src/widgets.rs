@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use huiqian_api::{Moment, Person, Problem};
-use huiqian_domain::{flow::Flow, status::InstanceStatus};
+use huiqian_api::{Heading, Moment, Open, Person, Problem};
+use huiqian_domain::{flow::Flow, instance::Mark, status::InstanceStatus};
 use maud::{Markup, Render, html};
 
 use super::{session::Visitor, text::t, view_settings::ViewSettings};
@@ -62,6 +62,16 @@ pub fn tag(tone: Tone, text: impl Render) -> Markup {
 pub fn status_tag(v: &ViewSettings, status: impl Into<Option<InstanceStatus>>) -> Markup {
     let (tone, name) = v.status(status);
     tag(tone, name)
+}
+
+pub fn standing_tag(v: &ViewSettings, status: &Open<InstanceStatus>, mark: Option<&Open<Mark>>) -> Markup {
+    let (tone, name) = v.standing(status.known(), mark);
+    tag(tone, name)
+}
+
+/// Goes with the title of a revocation or an amendment, which is mostly its original's.
+pub fn kind_tag(v: &ViewSettings, heading: &Heading) -> Markup {
+    html! { @if let Some(original) = &heading.original { (tag(Tone::Warning, v.term("kind", &original.kind))) " " } }
 }
 
 pub fn due_tag(v: &ViewSettings, due: Moment, now: Moment) -> Markup {

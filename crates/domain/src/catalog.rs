@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     calendar::Calendar,
-    command::{Action, Command},
+    command::Command,
     directory::Directory,
     document::Problems,
     flow::{Flow, Reserve},
@@ -151,9 +151,9 @@ impl Catalog {
         self.can_use(&instance.flow, instance.flow_version)
     }
 
-    /// The same for the flow that a SUBMIT asks for. Other commands pass.
+    /// The same for the flow that a new request asks for. Other commands pass.
     pub fn can_start(&self, command: &Command) -> Result<(), Unloadable> {
-        let (Action::Submit, Some(key)) = (command.action, &command.flow) else { return Ok(()) };
+        let Some(key) = command.flow.as_ref().filter(|_| command.action.starts()) else { return Ok(()) };
         let latest = self.flows.get(key).and_then(|versions| versions.keys().next_back().copied());
         latest.into_iter().chain(command.flow_version).try_for_each(|version| self.can_use(key, version))
     }

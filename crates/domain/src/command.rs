@@ -25,7 +25,7 @@ pub struct Command {
     pub flow_version: Option<FlowVersion>,
     pub business_key: Option<String>,
     pub title: Option<String>,
-    /// A JSON object: the whole form on SUBMIT, otherwise the fields that change.
+    /// A JSON object: the whole form on SUBMIT and AMEND, otherwise the fields that change.
     pub form: Option<String>,
     /// A JSON object.
     pub variables: Option<String>,
@@ -41,6 +41,9 @@ pub struct Command {
     /// They go with the comment.
     #[serde(default)]
     pub attachments: Vec<Attachment>,
+    /// For REVOKE and AMEND, the approved request. `instance_id` is that of the new one.
+    #[serde(default)]
+    pub original_id: Option<InstanceId>,
 }
 
 impl Command {
@@ -70,6 +73,7 @@ impl Command {
             force: false,
             timer_id: None,
             attachments: Vec::new(),
+            original_id: None,
         }
     }
 
@@ -90,6 +94,7 @@ impl Command {
             ("business_key", self.business_key.as_deref()),
             ("target_step", self.target_step.as_deref()),
             ("role", self.role.as_deref()),
+            ("original_id", self.original_id.as_deref()),
         ];
         for (field, id) in ids.into_iter().chain(self.users.iter().map(|user| ("users", Some(user.as_str())))) {
             id.map_or(Ok(()), |id| check_id(field, id))?;
@@ -256,6 +261,17 @@ pub enum Action {
     Recheck,
     #[n(32)]
     Expire,
+    #[n(34)]
+    Revoke,
+    #[n(35)]
+    Amend,
+}
+
+impl Action {
+    /// Whether it makes a new instance.
+    pub fn starts(self) -> bool {
+        matches!(self, Self::Submit | Self::Revoke | Self::Amend)
+    }
 }
 
 /// Where ADD_SIGN puts the new signers.

@@ -69,6 +69,21 @@ pub struct Event {
     pub group: Option<String>,
     /// People quote it after the flow's key, as in `expense-1042`.
     pub number: Option<i64>,
+    /// In every event of a revocation or an amendment.
+    pub link: Option<Box<EventLink>>,
+    /// In REVOKED and SUPERSEDED, the revocation or amendment that was approved.
+    pub successor_id: Option<InstanceId>,
+}
+
+/// What subscribers are told of a [`Link`](crate::instance::Link).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EventLink {
+    /// A [`LinkKind`](crate::instance::LinkKind), as text so that a new one needs no new schema.
+    pub kind: String,
+    pub original_id: InstanceId,
+    pub first_id: InstanceId,
+    pub owner: UserId,
+    pub generation: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr)]
@@ -96,6 +111,20 @@ pub enum EventType {
     FormConflict,
     /// The instance expires at `due_at` or, without one, no longer does.
     ExpiryChanged,
+    /// In place of `InstanceStatusChanged`, as is the next. Whoever knows only that one would pay a second time.
+    RevocationStatusChanged,
+    AmendmentStatusChanged,
+    /// The instance's revocation was approved.
+    Revoked,
+    /// Its amendment was approved, and has taken its place.
+    Superseded,
+}
+
+impl EventType {
+    /// Whether it tells of the status of an instance of any kind.
+    pub fn is_of_status(self) -> bool {
+        matches!(self, Self::InstanceStatusChanged | Self::RevocationStatusChanged | Self::AmendmentStatusChanged)
+    }
 }
 
 /// The status of an instance or of a task.

@@ -7,9 +7,9 @@ use crate::{
     catalog::Catalog,
     directory::User,
     expression::{Name, Root},
-    flow::Flow,
+    flow::{Flow, RequestKind},
     ids::UserId,
-    instance::Instance,
+    instance::{Instance, Link},
     time::Time,
 };
 
@@ -18,7 +18,9 @@ pub struct Inputs<'a> {
     pub flow: &'a Flow,
     pub catalog: &'a Catalog,
     pub budget: &'a Budget,
+    /// For a revocation or an amendment, its owner.
     pub initiator: &'a UserId,
+    pub link: Option<&'a Link>,
     pub submitted_at: Time,
     /// Other requests that the form may name.
     pub requests: &'a [&'a Instance],
@@ -29,6 +31,8 @@ impl Inputs<'_> {
         match name.root {
             Root::Initiator if name.key == "id" => Some(self.initiator.as_str().into()),
             Root::Initiator => self.of_person(self.catalog.directory.user(self.initiator)?, &name.key),
+            Root::Original => self.link?.form.get(&name.key).cloned(),
+            Root::Request if name.key == "kind" => Some(RequestKind::from(self.link.map(|it| it.kind)).to_string().into()),
             Root::Request => Some(self.submitted_at.timestamp().to_string().into()),
             Root::Tables => name.cell.as_ref().and_then(|cell| self.cell(&name.key, &cell.row, &cell.column)),
             Root::Form | Root::Variables | Root::Returned | Root::Approver | Root::Group | Root::Row => None,

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use huiqian_domain::time::Time;
-use indexmap::IndexMap;
+use huiqian_domain::{command::check_id, ids::{InstanceId, TenantId}, time::Time};
+use indexmap::{IndexMap, IndexSet};
 use sqlx::{Connection, PgConnection, Row, postgres::PgRow};
 
 use crate::{
     Error, Result, checkpoints,
-    dossier::Dossier,
+    dossier::{Dossier, Originals},
     history::{self, Line, Message},
     instances, outbox, parties,
     progress::{self, Position},
@@ -21,7 +21,9 @@ const LOADED_BYTES: usize = 8 << 20;
 
 pub struct Loaded<'a> {
     messages: &'a [Message<'a>],
-    /// One for each message.
+    /// What the batch's revocations and amendments are about.
+    originals: IndexSet<(&'a TenantId, InstanceId)>,
+    /// One for each original, and then one for each message.
     rows: Vec<PgRow>,
     /// For each message, the place of the last one about the same instance.
     lasts: Vec<usize>,
@@ -44,20 +46,47 @@ pub struct Writes {
 /// It is one query so that it is one snapshot. Read apart, a rival's commit could show an answer without its
 /// effect, and the command after it would be refused for a task that does exist.
 pub async fn load<'a>(db: &mut PgConnection, messages: &'a [Message<'a>]) -> Result<Loaded<'a>> {
-    let mut last_of = IndexMap::with_capacity(messages.len());
-    let (instances, is_first): (Vec<_>, Vec<_>) = (messages.iter().enumerate())
-        .map(|(place, message)| last_of.insert_full((message.tenant(), message.instance_id()), place))
+    let named = messages.iter().filter_map(|message| {
+        let command = message.command()?;
+        // Unchecked, it may hold text that would fail the query for the whole batch.
+        let id = command.original_id.clone().filter(|id| check_id("", id).is_ok())?;
+        Some((&command.tenant, id))
+    });
+    let mut originals: IndexSet<_> = named.collect();
+    // Only its row says that an instance has an original. All is then read again, so as to be one snapshot.
+    loop {
+        let (loaded, known) = (load_with(db, messages, originals.clone()).await?, originals.len());
+        for (message, row) in messages.iter().zip(&loaded.rows[known..]) {
+            originals.extend(row.try_get::<Option<&str>, _>("original")?.map(|id| (message.tenant(), id.into())));
+        }
+        if originals.len() == known {
+            return Ok(loaded);
+        }
+    }
+}
+
+async fn load_with<'a>(
+    db: &mut PgConnection,
+    messages: &'a [Message<'a>],
+    originals: IndexSet<(&'a TenantId, InstanceId)>,
+) -> Result<Loaded<'a>> {
+    let of_originals = originals.iter().map(|(tenant, id)| (*tenant, id, None));
+    let of_messages = messages.iter().map(|message| (message.tenant(), message.instance_id(), Some(*message)));
+    let asked: Vec<_> = of_originals.chain(of_messages).collect();
+    let mut last_of = IndexMap::with_capacity(asked.len());
+    let (instances, is_first): (Vec<_>, Vec<_>) = (asked.iter().enumerate())
+        .map(|(place, (tenant, id, _))| last_of.insert_full((*tenant, *id), place))
         .map(|(instance, earlier)| (instance, earlier.is_none()))
         .unzip();
     // Each `limit 1` keeps its subquery a probe of an index, whatever the statistics say.
     let query = sqlx::query(concat!(
         "select case when is_first then coalesce(listed.number, nextval('instance_number')) end as number,
                 listed.number is null as is_new, coalesce(stamp, 0) as stamp,
-                flow, case when is_first then form end as form, state, early_notice, digest, answer, ",
+                flow, original, case when is_first then form end as form, state, early_notice, digest, answer, ",
         history::old_entries!(),
         " from unnest($1::text[], $2::text[], $3::text[], $4::bool[], $5::bool[])
               with ordinality as asked (tenant, id, message_id, is_notice, is_first, place)
-         left join lateral (select number, flow, form from instance
+         left join lateral (select number, flow, form, original from instance
                             where tenant = asked.tenant and id = asked.id limit 1) listed on true
          left join lateral (select stamp, state, early_notice from instance_state
                             where is_first and instance = listed.number limit 1) held on true
@@ -66,64 +95,77 @@ pub async fn load<'a>(db: &mut PgConnection, messages: &'a [Message<'a>]) -> Res
                               and is_notice = asked.is_notice limit 1) answered on true
          order by place",
     ))
-    .bind(column(messages, |message| message.tenant().as_str()))
-    .bind(column(messages, |message| message.instance_id().as_str()))
-    .bind(column(messages, |message| message.id().as_str()))
-    .bind(column(messages, |message| message.is_notice()))
+    .bind(column(&asked, |(tenant, ..)| tenant.as_str()))
+    .bind(column(&asked, |(_, id, _)| id.as_str()))
+    .bind(column(&asked, |(.., message)| message.map(|message| message.id().as_str())))
+    .bind(column(&asked, |(.., message)| message.is_some_and(Message::is_notice)))
     .bind(is_first);
     let (rows, has_more) = instances::rows_within(LOADED_BYTES, db, query).await?;
     if has_more {
         return Err(Error::TooLarge);
     }
-    Ok(Loaded { messages, rows, lasts: column(&instances, |&instance| last_of[instance]) })
+    let lasts = column(&instances[originals.len()..], |&instance| last_of[instance] - originals.len());
+    Ok(Loaded { messages, originals, rows, lasts })
 }
 
 impl Loaded<'_> {
-    /// Gives `decide` the place of each message in turn, with its dossier.
+    /// Gives `decide` the place of each message in turn, with its dossier, and its original's if it has one.
     ///
     /// A dossier is unpacked for its first message and packed after its last. Unpacked, a whole batch would take
-    /// several times the memory, and fall out of the processor's cache between one stage and the next.
+    /// several times the memory, and fall out of the processor's cache between one stage and the next. Those of
+    /// originals stay unpacked, since any message may change them.
     pub fn work_through<E: From<Error>>(
         self,
-        mut decide: impl FnMut(usize, &mut Dossier) -> Result<(), E>,
+        mut decide: impl FnMut(usize, &mut Dossier, Option<&mut Dossier>) -> Result<(), E>,
     ) -> Result<Writes, E> {
-        let (mut writes, mut unfinished) = (Writes::default(), HashMap::new());
-        for (place, row) in self.rows.into_iter().enumerate() {
-            let last = self.lasts[place];
-            let mut dossier = unpack(&row, self.messages[place], unfinished.remove(&last))?;
-            decide(place, &mut dossier)?;
-            if place == last {
+        let (mut writes, mut unfinished, mut originals) = (Writes::default(), HashMap::new(), Originals::default());
+        let mut rows = self.rows.into_iter();
+        for ((tenant, id), row) in self.originals.iter().zip(&mut rows) {
+            originals.put(unpack(&row, tenant, id)?);
+        }
+        for (place, row) in rows.enumerate() {
+            let (message, last) = (self.messages[place], self.lasts[place]);
+            let as_original = originals.take_out(message);
+            let is_original = as_original.is_some();
+            let mut dossier = match as_original.or_else(|| unfinished.remove(&last)) {
+                Some(in_hand) => in_hand,
+                None => unpack(&row, message.tenant(), message.instance_id())?,
+            };
+            dossier.loaded_lines.extend(earlier_line(&row, message)?);
+            let original = originals.of(&dossier, message);
+            decide(place, &mut dossier, original)?;
+            if is_original {
+                originals.put(dossier);
+            } else if place == last {
                 writes.add(dossier);
             } else {
                 unfinished.insert(last, dossier);
             }
         }
+        originals.0.into_values().filter(|it| !it.added_lines.is_empty()).for_each(|dossier| writes.add(dossier));
         Ok(writes)
     }
 }
 
-/// `in_hand` is the dossier as earlier messages of the batch left it.
-fn unpack(row: &PgRow, message: Message<'_>, in_hand: Option<Dossier>) -> Result<Dossier> {
-    let mut dossier = match in_hand {
-        Some(dossier) => dossier,
-        None => Dossier {
-            tenant: message.tenant().clone(),
-            id: message.instance_id().clone(),
-            number: row.try_get("number")?,
-            is_new: row.try_get("is_new")?,
-            stamp: row.try_get("stamp")?,
-            loaded: instances::contents(row, message.instance_id())?,
-            unvoided: history::unvoided(row, message.instance_id())?,
-            changed: None,
-            loaded_lines: Vec::new(),
-            added_lines: Vec::new(),
-            checkpoints: Vec::new(),
-        },
-    };
-    if let Some(digest) = row.try_get("digest")? {
-        dossier.loaded_lines.push(Line::loaded(message, digest, row.try_get("answer")?));
-    }
-    Ok(dossier)
+fn unpack(row: &PgRow, tenant: &TenantId, id: &InstanceId) -> Result<Dossier> {
+    Ok(Dossier {
+        tenant: tenant.clone(),
+        id: id.clone(),
+        number: row.try_get("number")?,
+        is_new: row.try_get("is_new")?,
+        stamp: row.try_get("stamp")?,
+        loaded: instances::contents(row, id)?,
+        unvoided: history::unvoided(row, id)?,
+        changed: None,
+        loaded_lines: Vec::new(),
+        added_lines: Vec::new(),
+        checkpoints: Vec::new(),
+    })
+}
+
+fn earlier_line(row: &PgRow, message: Message<'_>) -> Result<Option<Line>> {
+    let Some(digest) = row.try_get("digest")? else { return Ok(None) };
+    Ok(Some(Line::loaded(message, digest, row.try_get("answer")?)))
 }
 
 impl Writes {

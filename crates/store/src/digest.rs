@@ -25,12 +25,13 @@ impl Message<'_> {
             Self::Command(Command {
                 command_id, instance_id, action, actor, tenant, task_id, comment, flow, flow_version, business_key,
                 title, form, variables, form_revision, target_step, users, role, position, forward_mode,
-                keep_approvals, force, timer_id, attachments,
+                keep_approvals, force, timer_id, attachments, original_id,
             }) => hash(&(
                 (command_id, instance_id, number(action), actor, tenant, task_id, comment, flow, flow_version),
                 (business_key, title, form, variables, form_revision, target_step, users, role),
                 (position.map(number), forward_mode.map(number), keep_approvals, force, timer_id),
                 column(attachments, |Attachment { url, name, sha256 }| (url, name, sha256)),
+                original_id,
             )),
             Self::Notice(FormWithdrawn { notice_id, instance_id, withdrawn_by, tenant, form_id, reason }) => {
                 hash(&(notice_id, instance_id, withdrawn_by, tenant, form_id, reason))

@@ -1,5 +1,7 @@
 //! All that is known under one instance ID while a batch is decided: what was loaded, and what is to be written.
 
+use std::collections::HashMap;
+
 use huiqian_domain::{
     command::FormWithdrawn,
     event::Answer,
@@ -90,6 +92,16 @@ impl Dossier {
             decided: entry.task.zip(decider),
             ..Line::new(message, answer, entry.at)
         });
+        self.keep_instance(instance);
+    }
+
+    /// Records what a message to its revocation or amendment did to the instance.
+    pub fn follow(&mut self, entry: &Entry, instance: Instance) {
+        self.added_lines.push(Line::caused_elsewhere(entry));
+        self.keep_instance(instance);
+    }
+
+    fn keep_instance(&mut self, instance: Instance) {
         self.checkpoints.extend(checkpoints::Row::if_due(self.number, &instance));
         self.changed = Some(Contents::Started(Box::new(instance)));
     }
@@ -97,6 +109,32 @@ impl Dossier {
     /// Nothing unless the batch started or changed an instance.
     pub(crate) fn change(&self) -> Option<Change<'_>> {
         Some(Change { number: self.number, before: self.loaded.instance(), after: self.changed.as_ref()?.instance()? })
+    }
+}
+
+/// The dossiers of the requests that a batch's revocations and amendments are about.
+#[derive(Default)]
+pub struct Originals(pub(crate) HashMap<(TenantId, InstanceId), Dossier>);
+
+impl Originals {
+    /// The one that a message may change, besides the instance that it is sent to.
+    pub fn of(&mut self, own: &Dossier, message: Message<'_>) -> Option<&mut Dossier> {
+        let id = match own.contents().instance() {
+            Some(instance) => &instance.link.as_ref()?.original,
+            None => message.command()?.original_id.as_ref()?,
+        };
+        self.0.get_mut(&(own.tenant.clone(), id.clone()))
+    }
+
+    pub(crate) fn take_out(&mut self, message: Message<'_>) -> Option<Dossier> {
+        if self.0.is_empty() {
+            return None;
+        }
+        self.0.remove(&(message.tenant().clone(), message.instance_id().clone()))
+    }
+
+    pub(crate) fn put(&mut self, dossier: Dossier) {
+        self.0.insert((dossier.tenant.clone(), dossier.id.clone()), dossier);
     }
 }
 

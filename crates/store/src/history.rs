@@ -5,6 +5,7 @@ use huiqian_domain::{
     event::{Answer, Outcome, RiskLevel, Status},
     history::{Entry, ReplacedValue, replaced_values},
     ids::{CommandId, InstanceId, TaskId, TenantId, UserId, Version},
+    limits,
     refusal::Argument,
     stored::{self, Kind, Stored, Unreadable},
     time::Time,
@@ -81,6 +82,20 @@ impl Line {
     pub(crate) fn loaded(message: Message<'_>, digest: Digest, answer: Option<Vec<u8>>) -> Self {
         let (id, is_notice) = (message.id().clone(), message.is_notice());
         Self { id, is_notice, digest, at: Time::default(), answer, entry: None, decided: None }
+    }
+
+    /// For an entry that a message to another instance caused. Its ID is longer than any message's may be, or a
+    /// command could take it first, and the entry could never be written.
+    pub(crate) fn caused_elsewhere(entry: &Entry) -> Self {
+        Self {
+            id: format!("linked-{:0>width$}", entry.version.0, width = limits::ID_BYTES).into(),
+            is_notice: false,
+            digest: Digest::default(),
+            at: entry.at,
+            answer: None,
+            entry: Some((entry.version, entry.to_bytes())),
+            decided: None,
+        }
     }
 
     pub(crate) fn has_id_of(&self, message: Message<'_>) -> bool {

@@ -160,6 +160,7 @@ struct Started {
     title: String,
     at: Time,
     form: Fields,
+    original: Option<InstanceId>,
 }
 
 impl Listing {
@@ -184,6 +185,7 @@ impl Listing {
             title: after.title.clone(),
             at: after.started_at,
             form: after.form.clone(),
+            original: after.link.as_ref().map(|link| link.original.clone()),
         };
         Some(row(holds_key, Some(started)))
     }
@@ -200,14 +202,14 @@ pub(crate) async fn write_listings(db: &mut PgConnection, mut rows: Vec<Listing>
     // If the sequence has fallen behind, as after logical replication, a new ID must not take over another's row.
     let written = sqlx::query(
         "insert into instance (number, tenant, id, holds_key, flow, flow_version, initiator, business_key, title,
-                               started_at, form)
+                               started_at, form, original)
          select unnest($1::bigint[]), unnest($2::text[]), unnest($3::text[]), unnest($4::bool[]), unnest($5::text[]),
                 unnest($6::int[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
-                unnest($10::timestamptz[]), unnest($11::text[])
+                unnest($10::timestamptz[]), unnest($11::text[]), unnest($12::text[])
          on conflict (number) do update set
              holds_key = excluded.holds_key, flow = excluded.flow, flow_version = excluded.flow_version,
              initiator = excluded.initiator, business_key = excluded.business_key, title = excluded.title,
-             started_at = excluded.started_at, form = excluded.form
+             started_at = excluded.started_at, form = excluded.form, original = excluded.original
          where (instance.tenant, instance.id) = (excluded.tenant, excluded.id)",
     )
     .bind(column(&rows, |row| row.number))
@@ -221,6 +223,7 @@ pub(crate) async fn write_listings(db: &mut PgConnection, mut rows: Vec<Listing>
     .bind(column(&started, |&row| Some(row?.title.as_str())))
     .bind(column(&started, |&row| Some(At(row?.at))))
     .bind(column(&started, |&row| Some(row?.form.text())))
+    .bind(column(&started, |&row| row?.original.as_deref()))
     .execute(db)
     .await?;
     if written.rows_affected() == rows.len() as u64 { Ok(()) } else { Err(Error::Collision) }

@@ -3,25 +3,24 @@
 use huiqian_domain::{
     history::Entry,
     ids::{FlowVersion, TenantId},
-    status::InstanceStatus,
     time::Time,
 };
 use sqlx::PgConnection;
-use strum::IntoEnumIterator;
 
 use crate::{
     Result,
     sql::{At, column},
+    statuses,
 };
 
 const BYTES_OF_ONE_HISTORY: i64 = 512 << 10;
 
-/// For each status, how many instances that now have it were started between each of `edges` and the next.
+/// How many instances that are now listed under a status or a mark were started between each of `edges` and the next.
 pub async fn started(
     db: &mut PgConnection,
     tenant: &TenantId,
     flow: Option<&str>,
-    status: InstanceStatus,
+    status: &str,
     edges: &[Time],
 ) -> Result<Vec<i64>> {
     let query = match flow {
@@ -37,7 +36,7 @@ pub async fn started(
         }
     };
     let periods: Vec<_> = edges.windows(2).collect();
-    let query = sqlx::query_scalar(query).bind(tenant.as_str()).bind(status.to_string());
+    let query = sqlx::query_scalar(query).bind(tenant.as_str()).bind(status);
     let query = query.bind(column(&periods, |edges| At(edges[0]))).bind(column(&periods, |edges| At(edges[1])));
     Ok(query.bind(flow).fetch_all(db).await?)
 }
@@ -51,7 +50,7 @@ pub struct Sample {
 /// Drawn from those that were started since a time, and those that have yet to end, however old. Any first part of it is
 /// as even a sample as the whole.
 pub async fn sample(db: &mut PgConnection, tenant: &TenantId, flow: &str, since: Time, size: usize) -> Result<Sample> {
-    let statuses: Vec<_> = InstanceStatus::iter().collect();
+    let statuses: Vec<_> = statuses::all().collect();
     let query = sqlx::query_as(
         "with population as not materialized (
              select instance from unnest($3::text[], $4::timestamptz[]) as wanted (status, since), lateral (
@@ -61,8 +60,8 @@ pub async fn sample(db: &mut PgConnection, tenant: &TenantId, flow: &str, since:
          select array(select instance from population order by hashint8(instance) limit $5),
                 (select count(*) from population)",
     );
-    let query = query.bind(tenant.as_str()).bind(flow).bind(column(&statuses, ToString::to_string));
-    let query = query.bind(column(&statuses, |status| At(if status.is_final() { since } else { Time(0) })));
+    let query = query.bind(tenant.as_str()).bind(flow).bind(column(&statuses, |(name, _)| *name));
+    let query = query.bind(column(&statuses, |(_, is_final)| At(if *is_final { since } else { Time(0) })));
     let (instances, population) = query.bind(size as i64).fetch_one(db).await?;
     Ok(Sample { instances, population })
 }

@@ -2,10 +2,12 @@
 
 use huiqian_domain::{
     ids::{FlowKey, TenantId},
+    instance::{Instance, Mark},
     status::InstanceStatus,
     time::Time,
 };
 use sqlx::PgConnection;
+use strum::IntoEnumIterator;
 
 use crate::{
     Result,
@@ -13,22 +15,33 @@ use crate::{
     sql::{At, column},
 };
 
+/// Each value of [`Instance::listed_status`], and whether an instance that has it is final.
+pub(crate) fn all() -> impl Iterator<Item = (&'static str, bool)> {
+    let statuses = InstanceStatus::iter().map(|status| (status.into(), status.is_final()));
+    statuses.chain(Mark::iter().map(|mark| (mark.into(), true)))
+}
+
 pub(crate) struct Row {
     instance: i64,
     started_at: Time,
     tenant: TenantId,
     flow: FlowKey,
-    status: InstanceStatus,
+    status: &'static str,
+    is_over: bool,
 }
 
 impl Row {
     pub fn if_changed(Change { number, before, after }: Change<'_>) -> Option<Self> {
-        before.is_none_or(|before| before.status != after.status).then(|| Self {
+        // An original must not be purged while its revocation or amendment has yet to mark it.
+        let is_over = |instance: &Instance| instance.status.is_final() && instance.awaited().is_none();
+        let listed = |instance: &Instance| (instance.listed_status(), is_over(instance));
+        before.is_none_or(|before| listed(before) != listed(after)).then(|| Self {
             instance: number,
             started_at: after.started_at,
             tenant: after.tenant.clone(),
             flow: after.flow.clone(),
-            status: after.status,
+            status: after.listed_status(),
+            is_over: is_over(after),
         })
     }
 }
@@ -45,10 +58,10 @@ pub(crate) async fn write(db: &mut PgConnection, rows: Vec<Row>, now: Time) -> R
     )
     .bind(column(&rows, |row| row.instance))
     .bind(column(&rows, |row| At(row.started_at)))
-    .bind(column(&rows, |row| row.status.is_final().then_some(At(now))))
+    .bind(column(&rows, |row| row.is_over.then_some(At(now))))
     .bind(column(&rows, |row| row.tenant.as_str()))
     .bind(column(&rows, |row| row.flow.as_str()))
-    .bind(column(&rows, |row| <&str>::from(row.status)))
+    .bind(column(&rows, |row| row.status))
     .execute(db)
     .await?;
     Ok(())

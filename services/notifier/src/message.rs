@@ -45,6 +45,9 @@ pub struct Message<'a> {
     pub title: String,
     /// Whether it is the request's expiry that rejected it, or ended the task.
     pub expired: bool,
+    /// REVOCATION or AMENDMENT, if the request is one.
+    pub kind: Option<&'a str>,
+    pub original_id: Option<&'a str>,
     pub initiator: Person<'a>,
     pub recipients: Vec<Person<'a>>,
     pub step: Option<&'a str>,
@@ -169,6 +172,8 @@ impl Composer {
             number: notice.number.map(|number| notice.flow.numbered(number)),
             title: one_line(&notice.title),
             expired: notice.expired,
+            kind: notice.link_kind.as_deref(),
+            original_id: notice.original_id.as_deref(),
             initiator: Person::new(&notice.initiator, catalog.directory.user(&notice.initiator)),
             recipients: recipients.iter().map(|user| Person::new(&user.id, Some(user))).collect(),
             step: notice.step.as_deref(),
@@ -184,7 +189,14 @@ impl Composer {
             subject: String::new(),
             body: String::new(),
         };
-        let text = self.templates.get_template(locale)?.render(Serde(&message))?;
+        let text = match self.templates.get_template(locale)?.render(Serde(&message)) {
+            // An operator's template may be older than these reasons, and must not keep the notifier from starting.
+            Err(_) if matches!(notice.reason, Reason::Revoked | Reason::Amended) => {
+                let (_, source) = BUILT_IN.into_iter().find(|(name, _)| locale.starts_with(name)).unwrap_or(BUILT_IN[0]);
+                self.templates.render_str(source, Serde(&message))?
+            }
+            rendered => rendered?,
+        };
         let text = text.trim_start_matches('\u{feff}').trim();
         let (subject, body) = text.split_once('\n').unwrap_or((text, ""));
         ensure!(!subject.is_empty(), "it gives no text");

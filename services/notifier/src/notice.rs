@@ -4,6 +4,7 @@ use huiqian_domain::{
     command::Action,
     event::{Event, EventType, Status, TaskType},
     ids::{FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, UserId},
+    instance::LinkKind,
     stored::{Kind, Stored},
     time::Time,
 };
@@ -46,6 +47,11 @@ pub enum Reason {
     Terminated,
     #[n(13)]
     FormConflict,
+    /// A revocation was approved. Were that `Approved`, a webhook's reader that knows no better would pay.
+    #[n(14)]
+    Revoked,
+    #[n(15)]
+    Amended,
 }
 
 /// All that a message may say of an event. It has no form data, and no comment, which could quote some.
@@ -82,6 +88,11 @@ pub struct Notice {
     #[n(14)]
     #[cbor(default)]
     pub expired: bool,
+    /// Its kind and its original, if it is a revocation or an amendment.
+    #[n(15)]
+    pub link_kind: Option<String>,
+    #[n(16)]
+    pub original_id: Option<InstanceId>,
 }
 
 impl Stored for Notice {
@@ -106,6 +117,8 @@ impl Notice {
             due_at: event.due_at,
             number: event.number,
             expired: event.action == Action::Expire,
+            link_kind: event.link.as_ref().map(|link| link.kind.clone()),
+            original_id: event.link.as_ref().map(|link| link.original_id.clone()),
         }
     }
 
@@ -127,6 +140,8 @@ impl Notice {
             due_at: Some(Time::default()),
             number: Some(1),
             expired: true,
+            link_kind: Some(LinkKind::Amendment.to_string()),
+            original_id: Some("claim-0".into()),
         }
     }
 }
@@ -140,8 +155,13 @@ pub enum Audience<'a> {
 
 /// Whom an event concerns. Its actor is not yet left out.
 pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
+    let is_approval = event.to_status == Some(Status::Approved);
     let told = match event.kind {
-        EventType::InstanceStatusChanged => of_the_instance(event),
+        EventType::RevocationStatusChanged if is_approval => return initiator_and_owner(Reason::Revoked, event),
+        EventType::AmendmentStatusChanged if is_approval => return initiator_and_owner(Reason::Amended, event),
+        EventType::InstanceStatusChanged | EventType::RevocationStatusChanged | EventType::AmendmentStatusChanged => {
+            of_the_instance(event)
+        }
         EventType::TaskStatusChanged | EventType::TaskReassigned => {
             return [gained(event), lost(event)].into_iter().flatten().collect();
         }
@@ -154,6 +174,8 @@ pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
         EventType::FormConflict => Some((Reason::FormConflict, Audience::Admins)),
         EventType::Unknown
         | EventType::ExpiryChanged
+        | EventType::Revoked
+        | EventType::Superseded
         | EventType::StepEntered
         | EventType::StepLeft
         | EventType::TimerLapsed
@@ -162,6 +184,11 @@ pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
         | EventType::FormChanged => None,
     };
     told.into_iter().collect()
+}
+
+fn initiator_and_owner(reason: Reason, event: &Event) -> Vec<(Reason, Audience<'_>)> {
+    let owner = event.link.iter().map(|link| &link.owner).filter(|owner| **owner != event.initiator);
+    owner.chain([&event.initiator]).map(|person| (reason, Audience::People(std::slice::from_ref(person)))).collect()
 }
 
 fn of_the_instance(event: &Event) -> Option<(Reason, Audience<'_>)> {

@@ -66,15 +66,17 @@ pub async fn named_requests(
 }
 
 impl Decider<'_> {
-    pub fn take(&mut self, dossier: &mut Dossier, message: Message<'_>, record: &Record) -> Result<(), Error> {
+    /// `original` is that of the request which the message's instance revokes or amends, or would.
+    pub fn take(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, message: Message<'_>, record: &Record) -> Result<(), Error> {
         let _trace = log_span(record.traceparent.as_deref()).entered();
         self.require_flow(dossier.contents(), message)?;
+        original.iter().try_for_each(|original| self.require_flow(original.contents(), message))?;
         match message {
             Message::Command(command) => {
-                let answer = self.command(dossier, command, record)?;
+                let answer = self.command(dossier, original, command, record)?;
                 self.outgoing.answer(&answer, record);
             }
-            Message::Notice(notice) => self.notice(dossier, notice, record),
+            Message::Notice(notice) => self.notice(dossier, original, notice, record),
         }
         Ok(())
     }
@@ -92,7 +94,7 @@ impl Decider<'_> {
         Ok(())
     }
 
-    fn command(&mut self, dossier: &mut Dossier, command: &Command, record: &Record) -> Result<Answer, Error> {
+    fn command(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, command: &Command, record: &Record) -> Result<Answer, Error> {
         let message = Message::Command(command);
         // A crash after COMMIT makes Kafka send the batch again, and one approval must not count twice.
         if let Some(earlier) = dossier.earlier(message) {
@@ -108,7 +110,11 @@ impl Decider<'_> {
         }
 
         let before = dossier.contents();
-        let decided = check_envelope(command, record).and_then(|()| self.decide(dossier, command, record));
+        let decided = check_envelope(command, record).and_then(|()| {
+            let decided = self.decide(dossier, instance_in(&original), command)?;
+            self.publish(&decided, original, message, record).map_err(|cause| own_fault(message, &cause))?;
+            Ok(decided)
+        });
         let answer = engine::answer(command, before.instance(), &decided);
         match decided {
             Ok(decided) => {
@@ -121,9 +127,9 @@ impl Decider<'_> {
         Ok(answer)
     }
 
-    fn decide(&mut self, dossier: &Dossier, command: &Command, record: &Record) -> Result<Decided, Refusal> {
+    fn decide(&mut self, dossier: &Dossier, original: Option<&Instance>, command: &Command) -> Result<Decided, Refusal> {
         let (before, message) = (dossier.contents(), Message::Command(command));
-        if matches!(before, Contents::Purged) && command.action == Action::Submit {
+        if matches!(before, Contents::Purged) && command.action.starts() {
             return Err(Code::InstanceExists.because("An instance with this ID has ended and been purged."));
         }
         let facts = Facts {
@@ -133,16 +139,29 @@ impl Decider<'_> {
             number: Some(dossier.number),
             requests: self.named.get(&command.tenant).map_or(&[], Vec::as_slice),
             rota: self.rotas.of(&command.tenant),
+            original,
             ..facts(self.present, message)
         };
         let decided = self.isolated(before, || engine::decide(before.instance(), command, &facts));
         self.work_done += limits::WORK - facts.budget.left() + before.instance().map_or(0, Instance::cost_of_a_copy);
-        let decided = decided.map_err(|cause| own_fault(message, &cause))??;
-        self.outgoing.events(&decided.events, record).map_err(|cause| own_fault(message, &cause))?;
-        Ok(decided)
+        decided.map_err(|cause| own_fault(message, &cause))?
     }
 
-    fn notice(&mut self, dossier: &mut Dossier, notice: &FormWithdrawn, record: &Record) {
+    /// Queues a decision's events, and makes the change that it means for an original. It does all of that or none,
+    /// and once it has, the decision must be kept.
+    fn publish(&mut self, decided: &Decided, original: Option<&mut Dossier>, message: Message<'_>, record: &Record) -> Result<(), String> {
+        let told = engine::tell_original(instance_in(&original), decided, &facts(self.present, message));
+        let Some((original, told)) = original.zip(told.map_err(|astray| astray.to_string())?) else {
+            return self.outgoing.events(&decided.events, record);
+        };
+        self.outgoing.events(&[&decided.events[..], &told.events].concat(), record)?;
+        self.work_done += told.instance.cost_of_a_copy();
+        self.move_key(original.contents().instance(), &told.instance);
+        original.follow(&told.entry, told.instance);
+        Ok(())
+    }
+
+    fn notice(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, notice: &FormWithdrawn, record: &Record) {
         let message = Message::Notice(notice);
         if dossier.earlier(message).is_some() {
             return;
@@ -150,7 +169,7 @@ impl Decider<'_> {
         let (before, facts) = (dossier.contents(), facts(self.present, message));
         let withdraw = || before.instance().map(|instance| engine::withdraw_form(instance, notice, &facts));
         let decided = self.isolated(before, withdraw).and_then(|decided| {
-            self.outgoing.events(decided.as_ref().map_or(&[], |decided| &decided.events), record).map(|()| decided)
+            decided.as_ref().map_or(Ok(()), |decided| self.publish(decided, original, message, record)).map(|()| decided)
         });
         match decided {
             Ok(Some(decided)) => {
@@ -188,6 +207,10 @@ impl Decider<'_> {
         }
         self.taken_keys.extend(BusinessKey::held_by(after));
     }
+}
+
+fn instance_in<'a>(dossier: &'a Option<&mut Dossier>) -> Option<&'a Instance> {
+    dossier.as_ref()?.contents().instance()
 }
 
 fn facts<'a>(present: &'a Present, message: Message<'_>) -> Facts<'a> {

@@ -146,14 +146,14 @@ impl Lane {
 
         let outgoing = work.settled.clone();
         let mut decider = Decider { present: &present, rotas, taken_keys, named, unstorable, outgoing, work_done: 0 };
-        let decide = |place: usize, dossier: &mut Dossier| {
+        let decide = |place: usize, dossier: &mut Dossier, original: Option<&mut Dossier>| {
             if place > 0 && decider.outgoing.bytes().len() > OUTBOX_ROW_BYTES {
                 return Err(NotCommitted::TooMuchOutput);
             }
             if decider.work_done > BATCH_WORK {
                 return Err(NotCommitted::TooMuchWork);
             }
-            Ok(decider.take(dossier, messages[place], work.arrivals[place].record)?)
+            Ok(decider.take(dossier, original, messages[place], work.arrivals[place].record)?)
         };
         // With as many lanes as cores, the relay and the health checks would otherwise have no thread.
         let writes = block_in_place(|| loaded.work_through(decide))?;

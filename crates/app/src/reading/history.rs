@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use huiqian_api::{Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, VoidedApproval};
+use huiqian_api::{Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, SuccessorNews, SuccessorStage, VoidedApproval};
 use huiqian_domain::{
     fields::Object,
     flow::StepIx,
     history::{AuditRecord, Change, Entry},
     ids::{TaskId, UserId},
-    instance::{Cause, Instance},
+    instance::{Cause, Instance, Successor},
     status::{InstanceStatus, TaskStatus},
 };
 
@@ -73,6 +73,7 @@ impl Reading<'_> {
     fn effects<'e>(&self, entry: &'e Entry, Before { form, pools, groups }: &mut Before<'e>) -> Effects {
         let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
         let name = |step| self.step_name(step).id;
+        let news = |it: &Successor, stage: SuccessorStage| Some(SuccessorNews { request: it.into(), stage: stage.into() });
         for change in &entry.changes {
             match change {
                 Change::Started(submission) => {
@@ -99,6 +100,9 @@ impl Reading<'_> {
                 }
                 Change::Copied(copied) => effects.copied.extend(self.people(&copied.people)),
                 Change::FormConflict => effects.form_conflict = true,
+                Change::SuccessorSet(it) if it.is_approved => effects.successor = news(it, SuccessorStage::Approved),
+                Change::SuccessorSet(it) => effects.successor = news(it, SuccessorStage::Started),
+                Change::SuccessorDropped(it) => effects.successor = news(it, SuccessorStage::Dropped),
                 Change::GroupEntered { group, key, .. } => _ = groups.insert(*group, key),
                 Change::RuleApplied { step, record } => {
                     effects.decisions.extend(self.record(*step, groups.get(step).copied(), record));

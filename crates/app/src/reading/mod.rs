@@ -5,6 +5,7 @@
 
 mod hindrances;
 mod history;
+mod links;
 mod steps;
 mod tasks;
 mod trail;
@@ -14,7 +15,7 @@ use std::collections::HashSet;
 
 use huiqian_api::{Act, FieldView, Heading, Highlight, InstanceView, NamedRequest, Person, Problem, StepName, Summary};
 use huiqian_domain::{
-    command::Action,
+    command::{Action, check_id},
     engine::{self, Facts, not_found},
     expression::{Expression, Root},
     fields::{Fields, Object},
@@ -43,11 +44,15 @@ pub async fn instance(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Re
     let reading = Reading::open(&caller, &instance).ok_or_else(|| not_found(id))?;
     let view = gateway.with_engine(&caller.tenant, None, caller.facts(), |facts| reading.view(facts)).await?;
     let naming = view.fields.iter().filter(|field| field.kind == FieldType::Request);
-    let ids = naming.filter_map(|field| view.form.get(&field.name)?.as_str()).map(InstanceId::from).collect();
-    let named = load_all(gateway, &caller, ids).await?.into_iter().map(|named| NamedRequest {
+    let in_fields: Vec<_> = naming.filter_map(|field| view.form.get(&field.name)?.as_str()).collect();
+    let linked = view.heading.original.iter().chain(&view.heading.successor).map(|linked| linked.id.as_str());
+    let mut named = load_all(gateway, &caller, in_fields.iter().copied().chain(linked).map(InstanceId::from).collect()).await?;
+    named.retain(|named| in_fields.contains(&named.id.as_str()) || named.may_be_read_by(caller.user()));
+    let named = named.into_iter().map(|named| NamedRequest {
         id: named.id.to_string(),
         number: named.short_number(),
         status: named.status.into(),
+        mark: named.mark().map(Into::into),
         readable: named.may_be_read_by(caller.user()),
         title: named.title,
     });
@@ -59,6 +64,13 @@ pub async fn named_in(gateway: &Gateway, caller: &Caller, form: Option<&str>) ->
     load_all(gateway, caller, engine::requests_named(&caller.catalog, form)).await
 }
 
+/// The request that a REVOKE or AMEND names, for the same.
+pub(super) async fn original(gateway: &Gateway, caller: &Caller, id: Option<&InstanceId>) -> Result<Option<Instance>, Problem> {
+    let Some(id) = id else { return Ok(None) };
+    check_id("original_id", id)?;
+    load(gateway, caller, id).await
+}
+
 async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> Result<Vec<Instance>, Problem> {
     if ids.is_empty() {
         return Ok(Vec::new());
@@ -67,12 +79,13 @@ async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> R
     gateway.db(async |db| instances::get_all(db, &wanted).await).await
 }
 
-/// The form and the variables, as far as the caller may see them.
+/// The form, the variables and what an original had instead, as far as the caller may see them.
 pub(super) async fn values(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Result<Value, Problem> {
     let instance = load(gateway, caller, id).await?.ok_or_else(|| not_found(id))?;
     let caller = gateway.caught_up(caller, [&instance]).await?;
     let reading = Reading::open(&caller, &instance).ok_or_else(|| not_found(id))?;
-    Ok(Value::from_iter([reading.shown_form(&instance.form), reading.shown_variables(&instance.variables())]))
+    let replaced = reading.differences().into_iter().map(|edit| (edit.field, edit.from)).collect();
+    Ok(Value::from_iter([reading.shown_form(&instance.form), reading.shown_variables(&instance.variables()), replaced]))
 }
 
 /// For a candidate who may no longer read a request: what a claim would be told, which says who was first.
@@ -141,6 +154,8 @@ impl<'a> Reading<'a> {
             heading: self.heading(),
             form: self.shown_form(&self.instance.form),
             fields: self.shown_fields(),
+            differences: self.differences(),
+            may_start: self.may_start(facts),
             named_requests: Vec::new(),
             variables: self.shown_variables(&self.instance.variables()),
             waiting_on: self.waiting_on(&reasons),
@@ -198,6 +213,9 @@ impl<'a> Reading<'a> {
             title: instance.title.clone(),
             business_key: instance.business_key.clone(),
             status: instance.status.into(),
+            mark: instance.mark().map(Into::into),
+            original: self.original(),
+            successor: instance.successor.as_deref().map(Into::into),
             initiator: self.caller.person(&instance.initiator),
             started_at: instance.started_at.into(),
             due_date: instance.tasks.iter().filter_map(Task::due_at).min().map(Into::into),

@@ -13,7 +13,7 @@ use crate::{
     params::Params,
     session::Visitor,
     text::t,
-    widgets::{Tone, status_tag},
+    widgets::{Tone, tag},
 };
 
 const PATH: &str = "/admin/charts";
@@ -38,7 +38,7 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
     }
     times.retain(|(times, _)| !times.steps.is_empty());
     let total: i64 = volume.iter().flat_map(|(_, counts)| counts).sum();
-    let series: Vec<_> = volume.iter().map(|(status, counts)| (v.status(*status), counts.as_slice())).collect();
+    let series: Vec<_> = volume.iter().map(|((status, mark), counts)| (v.standing(Some(*status), mark.map(Into::into).as_ref()), counts.as_slice())).collect();
 
     let title = v.t("charts");
     let content = html! {
@@ -61,11 +61,11 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
             }
             section.card {
                 h2 { (v.t("how-they-stand")) }
-                table.bars { @for (status, counts) in &volume {
+                table.bars { @for ((tone, name), counts) in &series {
                     @let count: i64 = counts.iter().sum();
                     tr {
-                        th { (status_tag(&v, *status)) }
-                        td { (bar(v.status(*status).0, count as f64 / total.max(1) as f64)) } td.right { (count) }
+                        th { (tag(*tone, name)) }
+                        td { (bar(*tone, count as f64 / total.max(1) as f64)) } td.right { (count) }
                     }
                 } }
             }

@@ -2,7 +2,7 @@
 
 use huiqian_api::Search;
 use huiqian_app::lists::search;
-use huiqian_domain::status::InstanceStatus;
+use huiqian_domain::{instance::Mark, status::InstanceStatus};
 use maud::html;
 use strum::IntoEnumIterator;
 
@@ -15,7 +15,7 @@ use crate::{
 
 pub async fn show(v: Visitor, query: Params) -> Shown {
     let [flow, q, cursor] = ["flow", "q", "cursor"].map(|name| query.owned(name));
-    let asked = Search { flow, q, cursor, status: query.number("status"), ..Default::default() };
+    let asked = Search { flow, q, cursor, status: query.number("status"), mark: query.number("status"), ..Default::default() };
     let found = search(&v.gateway, &v.caller, &asked).await?;
     let statuses = html! {
         select name="status" aria-label=(v.t("status")) {
@@ -23,6 +23,7 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
             @for status in InstanceStatus::iter() {
                 option value=(status) selected[asked.status == Some(status)] { (v.status(status).1) }
             }
+            @for mark in Mark::iter() { option value=(mark) selected[asked.mark == Some(mark)] { (v.term("mark", mark)) } }
         }
     };
     let [flow, q, status] = ["flow", "q", "status"].map(|name| (name, query.text(name)));

@@ -11,7 +11,7 @@ use crate::{
     request_path,
     session::Visitor,
     text::t,
-    widgets::{person, status_tag},
+    widgets::{person, standing_tag},
 };
 
 pub fn plain(value: &Value) -> String {
@@ -79,7 +79,7 @@ pub(super) fn name_of(v: &Visitor, field: &FieldView, value: &Value) -> String {
 pub fn named_request(v: &Visitor, named: &NamedRequest) -> Markup {
     html! { span.people {
         @if named.readable { a href=(request_path(&named.id)) { bdi { (named.title) } } } @else { bdi { (named.title) } }
-        (status_tag(v, named.status.known()))
+        (standing_tag(v, &named.status, named.mark.as_ref()))
         @if let Some(number) = &named.number { small { (number) } }
     } }
 }

@@ -8,6 +8,7 @@ mod buttons;
 mod details;
 mod dialog;
 mod editing;
+mod links;
 mod page;
 mod situation;
 mod timeline;
@@ -26,7 +27,7 @@ use super::{
     request_path,
     session::Visitor,
     text::t,
-    widgets::{Tone, notice, status_tag},
+    widgets::{Tone, notice, standing_tag},
 };
 
 pub fn routes() -> Router<Gateway> {
@@ -78,7 +79,7 @@ pub async fn done(v: &Visitor, query: &Params) -> Markup {
     let Some((_, task)) = mine.max_by_key(|(entry, _)| *entry) else { return html! {} };
     let text = html! { p {
         strong { (v.task(task).1) (t!(v, "colon")) } a href=(request_path(id)) { bdi { (decided.heading.title) } }
-        " " (status_tag(v, decided.heading.status.known()))
+        " " (standing_tag(v, &decided.heading.status, decided.heading.mark.as_ref()))
         @if v.here.starts_with("/instances/") { " " (v.t("next-task-below")) }
     } };
     notice(Tone::Good, text)

@@ -12,6 +12,7 @@ use super::{
     details::{comment_box, details},
     dialog::Dialog,
     editing::{self, Editing},
+    links,
     situation::{situation, taken},
     timeline::{self, Timeline, is_by_me},
     unsent,
@@ -26,7 +27,7 @@ use crate::{
     session::Visitor,
     start,
     text::t,
-    widgets::{expiry_tag, hidden, live, once, person, refused, status_tag},
+    widgets::{expiry_tag, hidden, kind_tag, live, once, person, refused, standing_tag},
 };
 
 /// What is typed into it comes from the draft and never from the query, or a link could fill in someone's edits for them.
@@ -83,6 +84,7 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
         (header(v, view))
         @if dialog.is_none() { (news) }
         @if let Some(problem) = &objection { (refused(v, problem, Some(flow))) }
+        (links::notices(v, view))
         (situation(v, view, flow, &latest))
         form.columns method="post" action=(path) autocomplete="off" data-precious[has_work || has_draft || saved.came_back]
             data-rules=[(!editing.fields.is_empty()).then(|| format!("{path}/check"))] data-refused[saved.problem.is_some()] {
@@ -120,7 +122,7 @@ fn header(v: &Visitor, view: &InstanceView) -> Markup {
         div {
             a.back href="/" { (v.t("inbox")) }
             h1 {
-                bdi { (heading.title) } " " (status_tag(v, heading.status.known()))
+                (kind_tag(v, heading)) bdi { (heading.title) } " " (standing_tag(v, &heading.status, heading.mark.as_ref()))
                 @if let Some(at) = heading.expires_at { " " (expiry_tag(v, at, v.caller.now.into())) }
             }
             p.meta {
@@ -130,8 +132,12 @@ fn header(v: &Visitor, view: &InstanceView) -> Markup {
                 @if let Some(key) = &heading.business_key { bdi { (key) } }
             }
         }
-        @if heading.status.is(InstanceStatus::is_final) && heading.initiator.id == **v.caller.id() {
-            (start::again_button(v, heading))
+        .buttons {
+            (start::change_buttons(v, view))
+            // A copy of a revocation or an amendment would be a second request for the same thing.
+            @if heading.status.is(InstanceStatus::is_final) && heading.initiator.id == **v.caller.id() && heading.original.is_none() {
+                (start::again_button(v, heading))
+            }
         }
     } }
 }

@@ -1,7 +1,7 @@
 //! What has happened, by people and by the engine.
 
 use huiqian_api::{
-    FieldEdit, FieldView, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, RuleKind, TaskBrief,
+    FieldEdit, FieldView, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, RuleKind, SuccessorStage, TaskBrief,
     VoidedApproval,
 };
 use huiqian_app::reading;
@@ -63,7 +63,9 @@ pub fn is_by_me(v: &Visitor, record: &HistoryRecord) -> bool {
 /// A notice only says who withdrew the form, and anyone who can send one can name anyone.
 fn person_behind(record: &HistoryRecord) -> Option<&Person> {
     let is_program = |actor: &Person| [UserId::TIMER, UserId::DIRECTORY].iter().any(|id| **id == *actor.id);
-    record.actor.as_ref().filter(|actor| !record.notice && !is_program(actor))
+    // The end of a revocation or an amendment is not the doing of whoever asked for it.
+    let is_an_ending = record.effects.successor.as_ref().is_some_and(|news| news.stage != SuccessorStage::Started);
+    record.actor.as_ref().filter(|actor| !record.notice && !is_an_ending && !is_program(actor))
 }
 
 pub struct Timeline<'a> {
@@ -114,6 +116,9 @@ impl Timeline<'_> {
                 strong { (v.t("form-service")) } " " (v.t("form-service-notice"))
                 @if let Some(named) = &record.actor { " · " (t!(v, "form-service-names", name = &named.name)) }
             };
+        }
+        if let Some(news) = record.effects.successor.as_ref().filter(|news| news.stage != SuccessorStage::Started) {
+            return html! { strong { (v.term(&format!("successor-{}", news.stage), &news.request.kind)) } };
         }
         let actor = person_behind(record).map_or(v.t("automatically"), |actor| &actor.name);
         let target = record.target_user_name.as_deref().filter(|name| *name != actor);

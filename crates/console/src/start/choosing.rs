@@ -39,7 +39,7 @@ pub async fn choose(v: Visitor) -> Shown {
                     a.title href=(path) { bdi { (form.get("title").unwrap_or(flow)) } }
                     @let is_value = |(name, value): &(&str, &str)| name.starts_with("form.") && value.len() > 1 && !value.starts_with('{');
                     p.highlights { @for (_, value) in form.pairs().filter(is_value).take(3) { span { bdi { (value) } } } }
-                    p.meta { @if form.has("title") { span { (flow) } } (v.time(draft.saved_at.into())) }
+                    p.meta { @if form.get("amends").is_some() { span { (v.t("kind-AMENDMENT")) } } @if form.has("title") { span { (flow) } } (v.time(draft.saved_at.into())) }
                 }
                 form.state method="post" action="/drafts/discard" {
                     (author(&v)) (hidden("subject", &draft.subject))

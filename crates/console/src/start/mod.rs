@@ -4,6 +4,7 @@
 //! the draft becomes, so neither Back nor a second tab can start two.
 
 mod choosing;
+mod revoking;
 mod route;
 mod trial;
 
@@ -12,9 +13,9 @@ use axum::{
     extract::Path,
     routing::{get, post},
 };
-use huiqian_api::{FieldView, Heading, Problem, Submission, Summary};
+use huiqian_api::{FieldView, Heading, InstanceView, Problem, Submission, Summary};
 use huiqian_app::{Gateway, commands, flows, lists::summaries, reading};
-use huiqian_domain::flow::Flow;
+use huiqian_domain::{flow::Flow, instance::LinkKind};
 use maud::{Markup, html};
 use uuid::Uuid;
 
@@ -43,6 +44,8 @@ pub fn routes() -> Router<Gateway> {
         .route("/new/{flow}", get(show).post(submit))
         .route("/new/{flow}/check", post(check))
         .route("/instances/{id}/again", post(again))
+        .route("/instances/{id}/amend", post(amend))
+        .route("/instances/{id}/revoke", get(revoking::show).post(revoking::send))
 }
 
 fn form_path(flow: &str) -> String {
@@ -66,6 +69,7 @@ fn submission(v: &Visitor, flow: &Flow, form: &Params) -> Result<Submission, Pro
         flow: flow.key.to_string(),
         form: fields::filled(v, &FieldView::all(&flow.form), "form", form)?,
         title: form.owned("title"),
+        amends: form.owned("amends"),
         instance_id: form.number("draft").map(|draft| instance_id(v, draft)),
         ..Default::default()
     })
@@ -107,14 +111,32 @@ pub fn again_button(v: &Visitor, finished: &Heading) -> Markup {
     } }
 }
 
-/// Makes a draft that says what the request did.
+pub fn change_buttons(v: &Visitor, view: &InstanceView) -> Markup {
+    let (path, may_start) = (request_path(&view.heading.id), |kind: LinkKind| view.may_start.contains(&kind.into()));
+    html! {
+        @if may_start(LinkKind::Amendment) {
+            form method="post" action={ (path) "/amend" } { (author(v)) button { (v.t("action-AMEND")) } }
+        }
+        @if may_start(LinkKind::Revocation) { a.button href={ (path) "/revoke" } { (v.t("action-REVOKE")) } }
+    }
+}
+
 async fn again(v: Visitor, Path(id): Path<String>) -> Shown {
+    copy(v, id, String::new()).await
+}
+
+async fn amend(v: Visitor, Path(id): Path<String>) -> Shown {
+    copy(v, id.clone(), id).await
+}
+
+/// Makes a draft that says what the request did. `amends` is empty unless the draft is to take its place.
+async fn copy(v: Visitor, id: String, amends: String) -> Shown {
     let view = reading::instance(&v.gateway, &v.caller, &id.as_str().into()).await?;
     let Heading { title, flow, flow_name, flow_version, .. } = view.heading;
     // One that the flow made would no longer follow the form.
     let is_made = flows::definition(&v.caller, &flow, Some(flow_version))?.title.is_some();
     let title = if is_made || title == flow_name { String::new() } else { title };
-    let own = [("title", title), ("flow_version", flow_version.to_string()), ("copy_of", id)];
+    let own = [("title", title), ("flow_version", flow_version.to_string()), ("copy_of", id), ("amends", amends)];
     let values = view.fields.iter().flat_map(|field| {
         Entered::of(&v, field, view.form.get(&field.name)).pairs(field, &format!("form.{}", field.name))
     });
@@ -144,8 +166,11 @@ async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
         form.columns method="post" action=(link(&path, &[("draft", &id.to_string())])) autocomplete="off"
             data-rules={ (path) "/check" } data-refused[problem.is_some()] {
             (once(v)) (hidden("draft", id)) (hidden("flow_version", latest_version(v, flow)))
-            (hidden("copy_of", form.text("copy_of")))
+            (hidden("copy_of", form.text("copy_of"))) (hidden("amends", form.text("amends")))
             .card.fields {
+                @if let Some(original) = form.get("amends") {
+                    (notice(Tone::Active, html! { (v.t("amend-help")) " " a href=(request_path(original)) { (v.t("see-original")) } }))
+                }
                 (republished(v, flow, form))
                 .field {
                     label for="title" { (v.t("title")) }

@@ -14,6 +14,9 @@ use crate::{
 pub fn route(v: &Visitor, flow: &Flow, previewed: &Result<RoutePreview, Problem>) -> Markup {
     let route = match previewed {
         Ok(route) => route,
+        Err(problem) if problem.argument("cause") == Some("unchanged") => {
+            return html! { p.quiet { (v.t("route-needs-change")) } };
+        }
         Err(problem) if problem.field.as_deref().is_some_and(|field| field.starts_with("form")) => {
             return html! { p.quiet { (v.t("route-needs-form")) } };
         }

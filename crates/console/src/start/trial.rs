@@ -35,7 +35,10 @@ impl<'a> Trial<'a> {
         let fields = FieldView::all(&flow.form);
         let (form, named) = requests::identify(v, &fields, form).await?;
         let submission = submission(v, flow, &form)?;
-        let tried = filling::try_form(&v.gateway, &v.caller, &flow.key, submission.form.as_ref()).await;
+        let tried = match submission.amends.as_deref() {
+            Some(id) => filling::try_amendment(&v.gateway, &v.caller, &id.into(), submission.form.as_ref()).await,
+            None => filling::try_form(&v.gateway, &v.caller, &flow.key, submission.form.as_ref()).await,
+        };
         // It knows of one more fault: a date with which the request would expire at once.
         let previewed = dry_runs::preview(&v.gateway, &v.caller, submission).await;
         let findings = Findings::of(tried).and_faults_of(previewed.as_ref().err()).after(refusal);

@@ -59,6 +59,8 @@ pub fn in_words(v: &ViewSettings, flow: &Flow, source: &str) -> String {
                     table = grouped.map_or(table, |grouped| &grouped.columns);
                     t!(v, "condition-group", what = *what)
                 }
+                (Some("original"), names @ [_, ..]) => t!(v, "condition-original", name = labels(&flow.form, names)),
+                (Some("request"), ["kind"]) => t!(v, "condition-kind"),
                 (Some("request"), [_]) => t!(v, "condition-submitted"),
                 (Some("tables"), names @ [_, ..]) => names.join("."),
                 _ => part.into(),

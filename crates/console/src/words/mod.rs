@@ -8,8 +8,8 @@ mod problems;
 
 use std::fmt::Display;
 
-use huiqian_api::{StepStatus, TaskBrief, Why, WhyKind};
-use huiqian_domain::{
+use huiqian_api::{Open, StepStatus, TaskBrief, Why, WhyKind};
+use huiqian_domain::{instance::Mark, 
     command::Action,
     event::TaskType,
     flow::{Flow, Human, Keep, People, Rule, Subject},
@@ -21,7 +21,7 @@ use huiqian_domain::{
 use super::{session::Visitor, text::t, view_settings::ViewSettings, widgets::Tone};
 
 impl ViewSettings {
-    fn term(&self, kind: &str, name: impl Display) -> &'static str {
+    pub fn term(&self, kind: &str, name: impl Display) -> &'static str {
         self.language.plain(&format!("{kind}-{name}"))
     }
 
@@ -35,6 +35,16 @@ impl ViewSettings {
             InstanceStatus::Suspended => Tone::Warning,
         };
         (tone, self.term("status", status))
+    }
+
+    /// A mark takes the place of the status, which would only say "Approved".
+    pub fn standing(&self, status: Option<InstanceStatus>, mark: Option<&Open<Mark>>) -> (Tone, &'static str) {
+        match mark.map(Open::known) {
+            None => self.status(status),
+            Some(None) => self.unknown(),
+            Some(Some(Mark::Revoked)) => (Tone::Warning, self.term("mark", Mark::Revoked)),
+            Some(Some(mark @ (Mark::Superseded | Mark::Revocation))) => (Tone::Quiet, self.term("mark", mark)),
+        }
     }
 
     pub fn step_status(&self, status: impl Into<Option<StepStatus>>) -> (Tone, &'static str) {

@@ -81,7 +81,7 @@ fn check_source(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: &Use
     };
     check_admitted(person)?;
     let may_pass_it_on = |id: &UserId| {
-        let is_barred = *id == lookup.instance.initiator && human.if_initiator != IfInitiator::Allow;
+        let is_barred = lookup.instance.is_own(id) && human.if_initiator != IfInitiator::Allow;
         !is_barred && active(lookup, id).is_ok() && check_admitted(id).is_ok()
     };
     let is_over = |stand_in: &StandIn| task.is_unclaimed() && !away::is_in_force(lookup, stand_in, may_pass_it_on);

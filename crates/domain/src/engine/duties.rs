@@ -14,7 +14,8 @@ use crate::{
 pub(super) struct Duties<'a> {
     directory: &'a Directory,
     step: &'a StepId,
-    barred_initiator: Option<UserId>,
+    /// The initiator and the owner, unless they may take part.
+    barred: Option<[UserId; 2]>,
     excluded: Excluded<'a>,
     /// Whom it excludes may follow from a field that its own people are not shown.
     excludes_secretly: bool,
@@ -38,7 +39,7 @@ impl<'a> Duties<'a> {
         Self {
             directory,
             step: &flow[step].id,
-            barred_initiator: (human.if_initiator != IfInitiator::Allow).then(|| instance.initiator.clone()),
+            barred: (human.if_initiator != IfInitiator::Allow).then(|| [&instance.initiator, instance.owner()].map(Clone::clone)),
             excluded: lookup.excluded(&human.exclude),
             excludes_secretly: !human.exclude.is_empty() && {
                 let secrets = Secrets::most_in(flow, step);
@@ -70,7 +71,7 @@ impl<'a> Duties<'a> {
             cause = "withheld");
         require!(!self.excluded.contains(user), IneligibleUser, "Step `{step}` excludes `{id}`.";
             cause = "excluded", person = id);
-        let is_barred = self.barred_initiator.as_ref() == Some(id);
+        let is_barred = self.barred.as_ref().is_some_and(|barred| barred.contains(id));
         require!(!is_barred, SeparationOfDuties, "`{id}` started this request, and so cannot approve it.";
             cause = "initiator", person = id);
         self.apart.get(id).map_or(Ok(()), |lapse| Err(lapse.clone().into()))

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use super::{
     clock, expiry,
     filling::{self, invalid_form, refusal},
-    formulas, gate, groups,
+    formulas, gate, groups, linking,
     lookup::Lookup,
     panel::Panel,
     terms,
@@ -61,6 +61,7 @@ pub(super) fn edit_any_field(turn: &mut Turn<'_>, command: &Command) -> Result<(
 
     let (filled_in, overwritten): (Vec<_>, Vec<_>) =
         edit.changed.iter().cloned().partition(|field| is_blank(instance.form.get(field)));
+    linking::require_revoked_form_kept(instance, &overwritten)?;
     let replaced = overwritten.into_iter().filter(|field| !form.is_minor(field)).map(|field| ReplacedValue {
         since: instance.filled_in.get(&field).copied().unwrap_or(Revision(1)),
         until: instance.form_revision.next(),

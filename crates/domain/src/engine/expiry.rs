@@ -20,12 +20,14 @@ use crate::{
 
 /// On SUBMIT, and after each edit. An edit can bring it forward, but never put it off.
 pub(super) fn follow_form(turn: &mut Turn<'_>) -> Result<(), Refusal> {
-    let is_new = turn.entry.action == Action::Submit;
+    let is_new = turn.entry.action.starts();
     let Some(expires) = turn.flow.expires.as_ref().filter(|_| is_new || turn.instance.expiry.is_some()) else {
         return Ok(());
     };
     let at = match expires {
         Deadline::After(span) => turn.instance.started_at.plus(Calendar::default().length(*span)),
+        // The form's date is the last for approving what it asks, and has often passed by the time that is revoked.
+        Deadline::At(_) if turn.instance.is_revocation() => return Ok(()),
         Deadline::At(expression) => {
             let lookup = turn.lookup(None);
             let at = lookup.evaluate(expression, None, &Reads::default()).and_then(|value| time(&value));

@@ -14,21 +14,22 @@ use crate::{
     form::{Extent, Fault, Filled, Flaw, Given, Invalid},
     ids::{InstanceId, UserId},
     inputs::Inputs,
-    instance::Instance,
+    instance::{Instance, Link},
     limits,
     refusal::{Code, Refusal},
 };
 
 impl Facts<'_> {
-    pub(super) fn inputs_of_new<'i>(&'i self, flow: &'i Flow, initiator: &'i UserId) -> Inputs<'i> {
-        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, submitted_at: self.now, requests: &[] }
+    pub(super) fn inputs_of_new<'i>(&'i self, flow: &'i Flow, sender: &'i UserId, link: Option<&'i Link>) -> Inputs<'i> {
+        let initiator = link.map_or(sender, |link| &link.owner);
+        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, link, submitted_at: self.now, requests: &[] }
     }
 }
 
-/// What a SUBMIT would make of a form. It is refused only if there is no telling.
-pub fn try_form(flow: &Flow, initiator: &UserId, json: &str, facts: &Facts<'_>) -> Result<Filled, Refusal> {
+/// What a SUBMIT, or with a `link` an AMEND, would make of a form. It is refused only if there is no telling.
+pub fn try_form(flow: &Flow, initiator: &UserId, link: Option<&Link>, json: &str, facts: &Facts<'_>) -> Result<Filled, Refusal> {
     let requests = &readable_by([initiator], facts.requests, facts.catalog);
-    let inputs = Inputs { requests, ..facts.inputs_of_new(flow, initiator) };
+    let inputs = Inputs { requests, ..facts.inputs_of_new(flow, initiator, link) };
     let fill = |given: Given| given.fill(inputs, &Fields::default(), Extent::Whole);
     Given::read(&flow.form, json).and_then(fill).map_err(invalid_form)
 }
@@ -83,7 +84,9 @@ fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<
         given.require_sound().map_err(invalid_form)?;
         places = Some((per.table.as_str(), groups::merge(turn, per, &secrets, &mut given.values)?));
     }
-    let extent = if turn.entry.action == Action::Resubmit { Extent::Whole } else { Extent::Changes };
+    // What is being revoked need not pass today's rules.
+    let is_judged_anew = turn.entry.action == Action::Resubmit && !turn.instance.is_revocation();
+    let extent = if is_judged_anew { Extent::Whole } else { Extent::Changes };
     // The editor too, or they could learn of the initiator's other requests by naming them.
     let requests = &readable_by([&turn.instance.initiator, &turn.entry.actor], turn.requests, turn.catalog);
     let filled = given.fill(Inputs { requests, ..turn.lookup(None).inputs() }, &turn.instance.form, extent);

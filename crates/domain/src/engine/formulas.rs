@@ -33,10 +33,14 @@ impl Reads {
     /// Adds all that an expression may read. The cells of lookup tables are noted as they are read.
     pub fn note_names(&self, lookup: Lookup<'_, '_>, expression: &Expression) {
         let too_long = || format!("(see revision {})", lookup.instance.form_revision).into();
+        let original = lookup.instance.link.as_ref().map(|link| &link.form);
         for name in expression.reads() {
             let value = match name.root {
                 Root::Approver | Root::Tables => continue,
                 Root::Form if lookup.form.bytes_of(&name.key) > RECORDED_BYTES => too_long(),
+                Root::Original if original.is_some_and(|form| form.bytes_of(&name.key) > RECORDED_BYTES) => {
+                    "(see the original)".into()
+                }
                 Root::Group if name.key == "rows" => too_long(),
                 _ => lookup.value_of(name, None).unwrap_or_default().into_owned(),
             };
@@ -63,7 +67,7 @@ impl Lookup<'_, '_> {
     /// Whether a recorded evaluation has the same result on this form, all else being as it was then.
     pub fn still_holds(&self, expression: &Expression, read: &Fields, result: &str) -> bool {
         let value_of = |name: &Name| match name.root {
-            Root::Form | Root::Group => self.value_of(name, None),
+            Root::Form | Root::Original | Root::Group => self.value_of(name, None),
             _ => read.get(&name.to_string()).map(Cow::Borrowed),
         };
         let value = expression.evaluate(self.budget, value_of);

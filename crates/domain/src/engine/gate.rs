@@ -34,7 +34,7 @@ fn who(action: Action) -> &'static [Right] {
         AdminApprove | AdminReject | AdminTerminate | AdminReassign | AdminResume | AdminSuspend | AdminRetry
         | Cancel | Jump => &[Admin],
         Expire => &[Right::Timer],
-        Submit | Unknown => &[],
+        Submit | Revoke | Amend | Unknown => &[],
     }
 }
 
@@ -64,7 +64,7 @@ fn needs(action: Action, right: Right) -> Option<Needs> {
         Cancel => open(&[Approval, Advice, Work, Service]),
         Remind => open(&[Approval, Advice, Work, Service, TaskType::Resubmit]),
         Submit | Withdraw | Comment | Jump | AdminTerminate | AdminResume | AdminSuspend | AdminRetry | Recheck
-        | Expire | Unknown => {
+        | Expire | Revoke | Amend | Unknown => {
             return None;
         }
     })
@@ -100,10 +100,11 @@ impl Action {
 pub(super) fn check_fields(command: &Command) -> Result<(), Refusal> {
     use Action::*;
     let action = command.action;
-    let edits = matches!(action, Submit | Resubmit | Approve | AdminApprove | Complete | Execute | AdminRetry);
+    let edits = matches!(action, Submit | Amend | Resubmit | Approve | AdminApprove | Complete | Execute | AdminRetry);
     let stray = [
         ("form", content(&command.form).is_some() && !edits),
         ("variables", content(&command.variables).is_some() && !matches!(action, Complete | Jump | AdminRetry)),
+        ("original_id", command.original_id.is_some() && !matches!(action, Revoke | Amend)),
         ("timer_id", command.timer_id.is_some() && command.actor != UserId::TIMER),
     ];
     match stray.into_iter().find(|(_, is_stray)| *is_stray) {
@@ -132,7 +133,7 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
     let right = who(action).iter().copied().find(|right| has_right(*right, actor, instance, task));
     let right = right.ok_or_else(|| not_allowed(action, actor, task, &facts.catalog.directory))?;
     require!(
-        right != Admin || actor.id != instance.initiator || action == Action::AdminTerminate,
+        right != Admin || !instance.is_own(&actor.id) || action == Action::AdminTerminate,
         OwnInstance,
         "{action} must come from another admin: `{}` started this request.",
         actor.id
@@ -140,7 +141,7 @@ pub(super) fn admit(instance: &Instance, command: &Command, actor: &User, facts:
 
     // A system may well submit a request and then carry out its service steps, but has no say in who approves it.
     require!(
-        actor.id != instance.initiator || !(right == Auto || (right == System && action == Action::Escalate)),
+        !instance.is_own(&actor.id) || !(right == Auto || (right == System && action == Action::Escalate)),
         OwnInstance,
         "`{}` started this request, and so cannot {action} it.",
         actor.id

@@ -79,7 +79,8 @@ impl<'i, 'a> Lookup<'i, 'a> {
             flow,
             catalog,
             budget,
-            initiator: &instance.initiator,
+            initiator: instance.owner(),
+            link: instance.link.as_deref(),
             submitted_at: instance.started_at,
             requests: &[],
         }
@@ -89,6 +90,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
         let instance = self.instance;
         Some(Cow::Owned(match (name.root, name.key.as_str()) {
             (Root::Form, field) => return self.form.get(field).map(Cow::Borrowed),
+            (Root::Original, field) => return instance.link.as_ref()?.form.get(field).map(Cow::Borrowed),
             (Root::Variables, variable) => return instance.variable(variable).map(Cow::Borrowed),
             (Root::Returned, "by") => instance.returned.as_ref()?.by.as_str().into(),
             (Root::Returned, _) => instance.returned.as_ref()?.reason.as_deref()?.into(),

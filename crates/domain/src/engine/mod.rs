@@ -18,6 +18,7 @@ mod freeze;
 mod gate;
 mod groups;
 mod hindrances;
+mod linking;
 mod lookup;
 mod options;
 mod panel;
@@ -40,6 +41,7 @@ pub use away::Unapplied;
 pub use filling::{requests_named, try_edit, try_form};
 pub use gate::not_found;
 pub use hindrances::{LeftWaiting, Stuck, left_waiting, stuck_tasks};
+pub use linking::{Astray, link_to, tell_original};
 pub use options::options;
 pub use preview::preview;
 pub use rota::Rota;
@@ -76,6 +78,8 @@ pub struct Facts<'a> {
     pub number: Option<i64>,
     /// At least those of [`requests_named`] that exist, all of the command's tenant.
     pub requests: &'a [Instance],
+    /// For REVOKE and AMEND: the request that `original_id` names, if it exists.
+    pub original: Option<&'a Instance>,
     pub budget: Budget,
 }
 
@@ -91,6 +95,7 @@ impl<'a> Facts<'a> {
             unvoided: &[],
             number: None,
             requests: &[],
+            original: None,
             budget: Budget::default(),
         }
     }
@@ -126,7 +131,7 @@ fn check_and_decide(instance: Option<&Instance>, command: &Command, facts: &Fact
     }
     let actor = actor(command, facts)?;
     gate::check_fields(command)?;
-    if command.action == Action::Submit {
+    if command.action.starts() {
         return actions::submit(instance, command, actor, facts);
     }
     let instance = instance.ok_or_else(|| not_found(&command.instance_id))?;
@@ -151,7 +156,7 @@ pub fn answer(command: &Command, before: Option<&Instance>, result: &Result<Deci
     let refusal = result.as_ref().err();
     let instance = match result {
         Ok(decided) => Some(&decided.instance),
-        Err(refusal) => before.filter(|_| command.action != Action::Submit && !gate::may_reach_strangers(refusal.code)),
+        Err(refusal) => before.filter(|_| !command.action.starts() && !gate::may_reach_strangers(refusal.code)),
     };
     Answer {
         command_id: command.command_id.clone(),
@@ -194,7 +199,7 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     voiding::void_outdated(&mut turn)?;
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
-    if matches!(turn.entry.action, Action::Submit | Action::Resubmit | Action::Jump) {
+    if turn.entry.action.starts() || matches!(turn.entry.action, Action::Resubmit | Action::Jump) {
         walk::require_no_failure(&turn)?;
     }
     require!(

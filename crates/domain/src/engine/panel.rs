@@ -151,14 +151,14 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
     /// Whether someone meets an entry's condition whom the step leaves out, but would not be skipped for.
     fn passes_someone_over(&self, rule: &People) -> Result<bool, Refusal> {
         let gives_way =
-            |user: &User| user.id == self.lookup.instance.initiator && self.if_initiator == IfInitiator::Manager;
+            |user: &User| self.lookup.instance.is_own(&user.id) && self.if_initiator == IfInitiator::Manager;
         let is_passed_over = |user: &User| self.has_acted_apart(user) || gives_way(user);
         let posts = self.lookup.find_among(rule, &is_passed_over, &Reads::default())?;
         Ok(posts.iter().any(|post| matches!(post, Post::Qualified(_))))
     }
 
     fn may_sit(&self, user: &User) -> bool {
-        !self.is_barred(user) && (user.id != self.lookup.instance.initiator || self.if_initiator == IfInitiator::Allow)
+        !self.is_barred(user) && (!self.lookup.instance.is_own(&user.id) || self.if_initiator == IfInitiator::Allow)
     }
 
     fn is_barred(&self, user: &User) -> bool {
@@ -171,15 +171,15 @@ impl<'i, 'a, 's> Search<'i, 'a, 's> {
 
     /// What `if_initiator` makes of a post.
     fn mind_initiator(&self, post: Post<'a>) -> Option<Post<'a>> {
-        let initiator = &self.lookup.instance.initiator;
-        if post.holder().is_none_or(|user| user.id != *initiator) {
-            return Some(post);
-        }
+        let is_own = |user: &&User| self.lookup.instance.is_own(&user.id);
+        let Some(initiator) = post.holder().filter(is_own) else { return Some(post) };
         match self.if_initiator {
             IfInitiator::Allow => Some(post),
             IfInitiator::Exclude => None,
             IfInitiator::Manager => {
-                let manager = self.lookup.directory.managers(initiator).next();
+                // Whoever amends someone else's request may be that person's manager, or report to them.
+                let is_the_other = |manager: &&User| is_own(manager) && manager.id != initiator.id;
+                let manager = self.lookup.directory.managers(&initiator.id).find(|manager| !is_the_other(manager));
                 Some(manager.map_or(Post::Vacant, |manager| Post::of(Some(manager))))
             }
         }

@@ -89,7 +89,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
         let directory = self.directory;
         let posts = match people.base() {
             People::User(id) => narrow(vec![Post::of(directory.user(id))])?,
-            People::Named(Subject::Initiator) => narrow(vec![Post::of(directory.user(&self.instance.initiator))])?,
+            People::Named(Subject::Initiator) => narrow(vec![Post::of(directory.user(self.instance.owner()))])?,
             People::Named(subject) => match self.named_in(subject) {
                 nobody if nobody.is_empty() && subject.field().is_some() => return Ok(nobody),
                 named => narrow(named)?,
@@ -181,7 +181,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
     /// Each once, with `None` for a value that is no ID.
     fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
         let values = match subject {
-            Subject::Initiator => return vec![Some(self.instance.initiator.as_str().into())],
+            Subject::Initiator => return vec![Some(self.instance.owner().as_str().into())],
             Subject::Group => return vec![self.group().map(|(_, key)| key.into())],
             Subject::Field(field) => items(self.form.get(field)),
             Subject::Variable(name) => items(self.instance.variable(name)),
@@ -262,7 +262,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
     fn head(&self, start: &Start<'_>, level: usize) -> Option<&'a User> {
         let mut heads =
             self.directory.lineage(self.department(start)?).skip(level - 1).map(|department| &department.head);
-        let head = heads.find(|head| !(self.is_of_approval() && head.as_ref() == Some(&self.instance.initiator)))?;
+        let head = heads.find(|head| !(self.is_of_approval() && head.as_ref().is_some_and(|id| self.instance.is_own(id))))?;
         self.directory.user(head.as_ref()?)
     }
 

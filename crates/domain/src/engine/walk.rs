@@ -148,6 +148,10 @@ pub(super) fn require_room(turn: &Turn<'_>) -> Result<(), Refusal> {
 }
 
 fn begin(turn: &mut Turn<'_>, step: StepIx) -> Result<(), Refusal> {
+    if !turn.flow[step].is_for(turn.instance.link_kind()) {
+        leave(turn, step, StepOutcome::Skipped);
+        return Ok(());
+    }
     if let Some((human, per)) = turn.flow[step].human().zip(turn.flow[step].per()) {
         return groups::begin(turn, step, human, per);
     }

@@ -10,7 +10,7 @@ use super::{
     Member, Mistake, Term, Type,
     compile::{Checked, Compiler, common, mistake, stored},
 };
-use crate::{document::closest, lookup::Declared};
+use crate::{document::closest, flow::RequestKind, lookup::Declared};
 
 /// Something that an expression reads, such as `form.amount`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,13 +37,15 @@ pub enum Root {
     Initiator,
     /// The person who is being considered for a seat.
     Approver,
-    /// `submitted_at`.
+    /// `submitted_at` and `kind`.
     Request,
     Tables,
     /// `key` and `rows`, in a step that has `per`.
     Group,
     /// The other cells of a row, in the rules of a column.
     Row,
+    /// The form of the request that is being revoked or amended, and otherwise absent.
+    Original,
 }
 
 pub type Members = IndexMap<String, Member>;
@@ -65,7 +67,7 @@ impl Site<'_> {
 
     fn require(self, root: Root) -> Result<(), Mistake> {
         let (is_here, only) = match root {
-            Root::Form | Root::Initiator | Root::Request | Root::Tables => return Ok(()),
+            Root::Form | Root::Initiator | Root::Request | Root::Tables | Root::Original => return Ok(()),
             Root::Variables | Root::Returned => (!self.is_in_form, "in steps"),
             Root::Approver => (self.has_approver, "in `where`, `until` and `weight`"),
             Root::Group => (self.group.is_some(), "in a step that has `per`"),
@@ -86,6 +88,7 @@ impl Compiler<'_> {
         };
         let (ty, optional) = match (root, key) {
             (Root::Form, _) => among(scope.form, mistake(format!("the form has no field `{key}`")))?,
+            (Root::Original, _) => (among(scope.form, mistake(format!("the form has no field `{key}`")))?.0, true),
             (Root::Group, _) => among(scope.site.group.ok_or_else(unknown)?, unknown())?,
             (Root::Row, _) => among(scope.site.row.ok_or_else(unknown)?, unknown())?,
             (Root::Variables, _) => (scope.variables.get(key).cloned().unwrap_or(Type::Any), true),
@@ -100,7 +103,8 @@ impl Compiler<'_> {
                 );
             }
             (Root::Request, "submitted_at") => (Type::Date, false),
-            (Root::Request, _) => return Err(unknown().suggest(key, ["submitted_at"])),
+            (Root::Request, "kind") => (Type::Text(Some(RequestKind::VARIANTS.iter().map(|&it| it.into()).collect())), false),
+            (Root::Request, _) => return Err(unknown().suggest(key, ["submitted_at", "kind"])),
             (Root::Tables, _) => {
                 let key_column = &self.table(key)?.key;
                 let help =

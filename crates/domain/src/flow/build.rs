@@ -49,6 +49,8 @@ pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
             declaration.visible_to.as_ref().map(|it| builder.people(it)).transpose()?;
     }
     let starters = builder.people(file.starters.as_deref().map_or(&[], Vec::as_slice))?;
+    let revoked_by = builder.people(file.revoked_by.as_deref().map_or(&[], Vec::as_slice))?;
+    let amended_by = builder.people(file.amended_by.as_deref().map_or(&[], Vec::as_slice))?;
     let checks = file.checks.into_iter().flatten().map(|check| builder.check(check)).collect::<Result<_, _>>()?;
     let (title, expires) =
         (builder.optional(file.title, Site::IN_FORM)?, builder.deadline(file.expires, Site::IN_FORM)?);
@@ -63,6 +65,8 @@ pub(super) fn flow(file: file::File) -> Result<Flow, Problem> {
         key: file.flow,
         name: file.name.filter(|name| !name.is_empty()),
         starters,
+        revoked_by,
+        amended_by,
         calendar: file.calendar,
         withdraw: file.withdraw.unwrap_or(WithdrawRule::Always),
         take_back: file.take_back.unwrap_or(TakeBackRule::Cascade),
@@ -107,10 +111,10 @@ impl Builder {
         let per = step.per(&self.form)?;
         self.types.enter_step(&self.form, per.as_ref());
         let skip_when = self.optional(skip_when, Site::IN_STEP)?;
-        let hidden = names(step.hidden());
+        let (hidden, runs_for) = (names(step.hidden()), step.runs_for());
         let kind = self.kind(step, index, per)?;
         let span = index..self.next_index(place)?;
-        self.steps[index.0 as usize] = Some(Step { id, name, parent, span, skip_when, hidden, kind });
+        self.steps[index.0 as usize] = Some(Step { id, name, parent, span, skip_when, runs_for, hidden, kind });
         Ok(index)
     }
 

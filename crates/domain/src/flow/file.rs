@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use strum::{IntoEnumIterator, VariantNames};
 
 pub use super::people::Entry;
-use super::{IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, Per, Reserve, Rule, TakeBackRule, WithdrawRule};
+use super::{IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, Per, RequestKind, Reserve, Rule, TakeBackRule, WithdrawRule};
 use crate::{
     calendar::Span,
     command::Action,
@@ -21,6 +21,7 @@ use crate::{
 };
 
 pub type Names = Option<Vec<At<String>>>;
+pub type Kinds = Option<At<Vec<RequestKind>>>;
 
 record! {
     /// A Huiqian flow: a form and a tree of steps.
@@ -32,6 +33,10 @@ record! {
         pub name: Option<String>,
         /// Who may submit it. Default: anyone.
         pub starters: Option<At<Vec<At<Entry>>>>,
+        /// Who may revoke an approved request. Default: nobody.
+        pub revoked_by: Option<At<Vec<At<Entry>>>>,
+        /// Who may amend an approved request. Default: nobody.
+        pub amended_by: Option<At<Vec<At<Entry>>>>,
         /// The calendar in whose working time deadlines count, or `approver` for each holder's own. Default: round the clock.
         pub calendar: Option<CalendarId>,
         /// When the initiator may withdraw. Default: always.
@@ -198,6 +203,8 @@ steps! {
         pub on_timeout: Option<At<OnTimeout>>,
         /// Whether completed work may be undone and done again.
         pub repeatable: Option<At<bool>>,
+        /// The kinds of request that go through it. Default: all for `approve`, and `[request]` for `work`.
+        pub runs_for: Kinds,
     }
     Service {
         /// Tells the other system what to do, such as `erp.book`.
@@ -210,6 +217,8 @@ steps! {
         pub remind: Option<Span>,
         /// Whether it may be undone and done again once it has begun.
         pub repeatable: Option<bool>,
+        /// The kinds of request that go through it. Default: `[request]`.
+        pub runs_for: Kinds,
     }
     Compute {
         /// Variables and their expressions. A later one may read an earlier one.
@@ -219,6 +228,8 @@ steps! {
         pub to: At<Vec<At<Entry>>>,
         /// Fields that they do not see.
         pub hidden: Names,
+        /// The kinds of request that go through it. Default: all.
+        pub runs_for: Kinds,
     }
     Choose {
         pub branches: At<Vec<Branch>>,
@@ -304,6 +315,28 @@ impl Step {
             Self::Approve(step) | Self::Work(step) => &step.hidden,
             Self::Cc(step) => &step.hidden,
             Self::Service(_) | Self::Compute(_) | Self::Choose(_) | Self::Parallel(_) | Self::Finish(_) => &None,
+        }
+    }
+
+    pub fn stated_kinds(&self) -> &Kinds {
+        match self {
+            Self::Approve(step) | Self::Work(step) => &step.runs_for,
+            Self::Service(step) => &step.runs_for,
+            Self::Cc(step) => &step.runs_for,
+            Self::Compute(_) | Self::Choose(_) | Self::Parallel(_) | Self::Finish(_) => &None,
+        }
+    }
+
+    /// Whether it has something done outside, which may be a payment.
+    pub fn acts(&self) -> bool {
+        matches!(self, Self::Work(_) | Self::Service(_))
+    }
+
+    pub fn runs_for(&self) -> Vec<RequestKind> {
+        match self.stated_kinds() {
+            Some(stated) => stated.value.clone(),
+            None if self.acts() => vec![RequestKind::Request],
+            None => RequestKind::iter().collect(),
         }
     }
 

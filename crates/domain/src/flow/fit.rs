@@ -1,20 +1,33 @@
 //! How a flow fits a tenant's directory, which its file alone cannot show.
 
-use super::{Flow, People, StepKind};
-use crate::directory::{Directory, User};
+use super::{Flow, People, StepKind, Subject};
+use crate::{directory::{Directory, User}, ids::UserId, instance::LinkKind};
 
 impl Flow {
     pub fn may_be_started_by(&self, user: &User) -> bool {
-        let names = |people: &People| {
-            matches!(people, People::User(id) if *id == user.id)
-                || matches!(people, People::Role { role, .. } if user.roles.contains(role))
-        };
-        self.starters.is_empty() || self.starters.iter().any(names)
+        self.starters.is_empty() || self.starters.iter().any(|people| names(people, user))
+    }
+
+    /// Who may start a revocation, or an amendment.
+    pub fn starters_of(&self, kind: LinkKind) -> &[People] {
+        match kind {
+            LinkKind::Amendment => &self.amended_by,
+            LinkKind::Revocation => &self.revoked_by,
+        }
+    }
+
+    /// Whether a user is among those, for a request of this owner's.
+    pub fn may_be_changed_by(&self, kind: LinkKind, user: &User, owner: &UserId) -> bool {
+        let is_owner = |people: &People| matches!(people, People::Named(Subject::Initiator)) && user.id == *owner;
+        self.starters_of(kind).iter().any(|people| is_owner(people) || names(people, user))
     }
 
     /// In words, each user and role that it names and that finds nobody active. Most are slips of the pen.
     pub fn vacancies(&self, directory: &Directory) -> Vec<String> {
         let mut entries: Vec<_> = self.starters.iter().map(|people| ("`starters`".to_owned(), people)).collect();
+        for (key, list) in [("`revoked_by`", &self.revoked_by), ("`amended_by`", &self.amended_by)] {
+            entries.extend(list.iter().map(|people| (key.to_owned(), people)));
+        }
         for (name, list) in self.form.restricted() {
             entries.extend(list.iter().map(|people| (format!("the field `{name}`"), people)));
         }
@@ -26,6 +39,11 @@ impl Flow {
         let in_words = |(place, people)| Some(format!("{place} names {}", vacancy(people, directory)?));
         entries.into_iter().filter_map(in_words).collect()
     }
+}
+
+fn names(people: &People, user: &User) -> bool {
+    matches!(people, People::User(id) if *id == user.id)
+        || matches!(people, People::Role { role, .. } if user.roles.contains(role))
 }
 
 fn vacancy(people: &People, directory: &Directory) -> Option<String> {

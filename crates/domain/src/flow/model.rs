@@ -16,6 +16,7 @@ use crate::{
     expression::Expression,
     form::Form,
     ids::{CalendarId, FlowKey, StepId},
+    instance::LinkKind,
     lookup::Declared,
 };
 
@@ -25,6 +26,9 @@ pub struct Flow {
     pub name: Option<String>,
     /// Empty if anyone may start it.
     pub starters: Vec<People>,
+    /// Empty if nobody may revoke an approved request, here and in the next if nobody may amend one.
+    pub revoked_by: Vec<People>,
+    pub amended_by: Vec<People>,
     pub calendar: Option<CalendarId>,
     pub withdraw: WithdrawRule,
     pub take_back: TakeBackRule,
@@ -54,6 +58,8 @@ pub struct Step {
     /// Its own place and those of all the steps inside it.
     pub span: Range<StepIx>,
     pub skip_when: Option<Expression>,
+    /// Other kinds of request skip it, whatever sends them there.
+    pub runs_for: Vec<RequestKind>,
     /// Fields that this step does not show to its people.
     pub hidden: Vec<String>,
     pub kind: StepKind,
@@ -174,6 +180,12 @@ pub enum IfEmpty<P = People> {
 }
 
 keywords! {
+    pub enum RequestKind {
+        Request,
+        Amendment,
+        Revocation,
+    }
+
     pub enum Reserve {
         RoundRobin,
         Priority,
@@ -215,6 +227,16 @@ keywords! {
     }
 }
 
+impl From<Option<LinkKind>> for RequestKind {
+    fn from(link: Option<LinkKind>) -> Self {
+        match link {
+            None => Self::Request,
+            Some(LinkKind::Amendment) => Self::Amendment,
+            Some(LinkKind::Revocation) => Self::Revocation,
+        }
+    }
+}
+
 impl Index<StepIx> for Flow {
     type Output = Step;
 
@@ -251,6 +273,10 @@ impl Flow {
 }
 
 impl Step {
+    pub fn is_for(&self, link: Option<LinkKind>) -> bool {
+        self.runs_for.contains(&link.into())
+    }
+
     pub fn human(&self) -> Option<&Human> {
         let (StepKind::Approve(human) | StepKind::Work(human)) = &self.kind else { return None };
         Some(human)

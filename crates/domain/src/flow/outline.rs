@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use super::{
-    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Step, StepIx, StepKind, Subject,
+    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, RequestKind, Rule, Step, StepIx, StepKind, Subject,
     TakeBackRule, WithdrawRule,
 };
 use crate::{
@@ -50,6 +51,8 @@ impl Flow {
     pub fn outline(&self) -> Outline<'_> {
         let details = [
             listed("started by", &self.starters),
+            listed("revoked by", &self.revoked_by),
+            listed("amended by", &self.amended_by),
             self.calendar.as_ref().map(|calendar| format!("calendar: {calendar}")),
             unless(WithdrawRule::Always, "withdraw", self.withdraw),
             unless(TakeBackRule::Cascade, "take back", self.take_back),
@@ -97,9 +100,12 @@ impl Flow {
         steps.iter().map(outline).collect()
     }
 
-    fn shared_settings(&self, step: &Step) -> [Option<String>; 5] {
+    fn shared_settings(&self, step: &Step) -> [Option<String>; 6] {
+        let has_kinds = !self.revoked_by.is_empty() || !self.amended_by.is_empty();
+        let is_selective = has_kinds && !RequestKind::iter().all(|kind| step.runs_for.contains(&kind));
         let (timing, apart) = (step.timing(), step.human().into_iter().flat_map(|human| &human.apart_from));
         [
+            listed("runs for", &step.runs_for).filter(|_| is_selective),
             listed("due", timing.and_then(|timing| timing.due.as_ref())),
             listed("on timeout", timing.and_then(|timing| timing.on_timeout)),
             listed("remind", timing.and_then(|timing| timing.remind)),

@@ -125,7 +125,7 @@ impl<'a> Secrets<'a> {
     /// Whether a `group` is secret depends on which it is: see [`Secrets::has_group`].
     pub fn is_read_by(&self, expression: &Expression) -> bool {
         expression.reads().iter().any(|Name { root, key, .. }| match root {
-            Root::Form => self.has_field(key),
+            Root::Form | Root::Original => self.has_field(key),
             Root::Variables => self.has_variable(key),
             Root::Returned
             | Root::Initiator

@@ -52,8 +52,10 @@ impl WantedRequest {
         let Some(named) = named else { return Some("is not the ID of a request that its sender may read".into()) };
         let flow = self.flow.as_ref().filter(|flow| **flow != named.flow);
         let status = self.status.filter(|status| *status != named.status);
+        let is_void = self.status == Some(InstanceStatus::Approved) && named.mark().is_some();
         flow.map(|flow| format!("must be a request of the flow `{flow}`"))
             .or(status.map(|status| format!("must be {status}")))
+            .or(is_void.then(|| "must not be a revocation, or a request that was revoked or superseded".into()))
     }
 }
 

@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, fmt::Write};
 use super::{Change, Entry, Right};
 use crate::{
     command::Action,
-    event::{Event, EventType, Status, TaskType},
+    event::{Event, EventLink, EventType, Status, TaskType},
     flow::{Flow, StepIx, StepKind},
     ids::{StepId, TaskId, UserId},
-    instance::{Instance, Task, Verdict},
+    instance::{Instance, LinkKind, Successor, Task, Verdict},
     status::{InstanceStatus, TaskStatus},
 };
 
@@ -86,6 +86,15 @@ pub(super) fn announce(
             Event { to_status: Some(instance.status.into()), ..events.explained(EventType::FormConflict) }
         }
 
+        Change::SuccessorSet(Successor { is_approved: false, .. }) | Change::SuccessorDropped(_) => return None,
+        Change::SuccessorSet(Successor { id, kind, .. }) => {
+            let kind = match kind {
+                LinkKind::Amendment => EventType::Superseded,
+                LinkKind::Revocation => EventType::Revoked,
+            };
+            Event { successor_id: Some(id.clone()), ..events.event(kind) }
+        }
+
         Change::ExpirySet(expiry) => Event {
             due_at: expiry.map(|timer| timer.at),
             timers: Vec::from_iter(*expiry),
@@ -147,7 +156,11 @@ struct EventBuilder<'a> {
 impl EventBuilder<'_> {
     fn of_status(&self, from: Option<InstanceStatus>) -> Event {
         let status = self.instance.status;
-        let mut event = self.explained(EventType::InstanceStatusChanged);
+        let mut event = self.explained(match self.instance.link_kind() {
+            None => EventType::InstanceStatusChanged,
+            Some(LinkKind::Amendment) => EventType::AmendmentStatusChanged,
+            Some(LinkKind::Revocation) => EventType::RevocationStatusChanged,
+        });
         (event.from_status, event.to_status) = (from.map(Status::from), Some(status.into()));
         if status.is_frozen() {
             let stalled = self.instance.visits.iter().find(|(_, visit)| match status == InstanceStatus::Failed {
@@ -156,7 +169,8 @@ impl EventBuilder<'_> {
             });
             event.step = stalled.map(|(step, _)| self.flow[*step].id.clone());
         }
-        if status.is_final() {
+        // A subscriber that pays for any APPROVED, whatever the event's type, then finds no amount to pay.
+        if status.is_final() && !self.instance.is_revocation() {
             self.attach_data(&mut event);
         }
         event
@@ -269,6 +283,16 @@ impl EventBuilder<'_> {
             new_candidates: Vec::new(),
             group: None,
             number: instance.number,
+            link: instance.link.as_ref().map(|link| {
+                Box::new(EventLink {
+                    kind: link.kind.to_string(),
+                    original_id: link.original.clone(),
+                    first_id: link.first.clone(),
+                    owner: link.owner.clone(),
+                    generation: link.generation,
+                })
+            }),
+            successor_id: None,
         }
     }
 }

@@ -69,6 +69,8 @@ pub(super) fn apply(instance: &mut Instance, flow: &Flow, entry: &Entry, change:
             instance.expiry = *expiry;
             instance.last_timer = expiry.map_or(instance.last_timer, |timer| timer.timer_id);
         }
+        Change::SuccessorSet(successor) => instance.successor = Some(successor.clone().into()),
+        Change::SuccessorDropped(_) => instance.successor = None,
         Change::RuleApplied { step, record } => instance[*step].records.push(record.clone()),
         Change::BranchTaken { step, branch } => {
             instance[*step].branches.push(*branch);

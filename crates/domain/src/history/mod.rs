@@ -19,7 +19,7 @@ use crate::{
     ids::{CommandId, SeatId, TaskId, UserId, Version},
     instance::{
         Assignment, Cause, Clock, Copied, Decision, Digest, Entrance, Grant, Instance, Origin, Record, SeatTerms,
-        StandIn, StepOutcome, Submission, Task, VisitState,
+        StandIn, StepOutcome, Submission, Successor, Task, VisitState,
     },
     status::{InstanceStatus, TaskStatus},
     stored::{self, Kind, Stored, Unreadable},
@@ -329,6 +329,13 @@ pub enum Change {
     },
     #[n(33)]
     ExpirySet(#[n(0)] Option<Timer>),
+
+    /// A revocation or amendment of the instance began, or was approved.
+    #[n(40)]
+    SuccessorSet(#[n(0)] Successor),
+    /// It ended without approval, so another may begin.
+    #[n(41)]
+    SuccessorDropped(#[n(0)] Successor),
 }
 
 impl Stored for Entry {

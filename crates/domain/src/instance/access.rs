@@ -17,7 +17,7 @@ impl Instance {
     }
 
     pub(crate) fn is_wholly_open_to(&self, reader: &User) -> bool {
-        reader.id == self.initiator || reader.has(Permission::Admin) || reader.has(Permission::Audit)
+        self.is_own(&reader.id) || reader.has(Permission::Admin) || reader.has(Permission::Audit)
     }
 
     /// The steps in which a person has or had a task, or was copied, each with the key of the task's group.

@@ -2,6 +2,7 @@
 
 mod access;
 mod grant;
+mod link;
 mod seated;
 mod size;
 mod tally;
@@ -15,6 +16,7 @@ use std::{
 };
 
 pub use grant::{Grant, StandIn};
+pub use link::{Link, LinkKind, Mark, Successor};
 use minicbor::{Decode, Encode};
 pub use seated::Seated;
 use serde::Serialize;
@@ -112,6 +114,13 @@ pub struct Instance {
     #[n(26)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<i64>,
+    /// Present if it is a revocation or an amendment.
+    #[n(29)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<Box<Link>>,
+    #[n(30)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successor: Option<Box<Successor>>,
 }
 
 /// The number that a field held from one revision up to another.
@@ -166,6 +175,9 @@ pub struct Submission {
     #[n(8)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<i64>,
+    #[n(9)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<Box<Link>>,
 }
 
 impl Stored for Instance {
@@ -174,7 +186,7 @@ impl Stored for Instance {
 
 impl Instance {
     pub(crate) fn new(submission: Submission, at: Time) -> Self {
-        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number } = submission;
+        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number, link } = submission;
         Self {
             tenant,
             id,
@@ -204,6 +216,8 @@ impl Instance {
             earlier_values: Vec::new(),
             expiry: None,
             number,
+            link,
+            successor: None,
         }
     }
 
@@ -264,11 +278,6 @@ impl Instance {
     /// The task that a return gave the initiator, while it is open. No other can be made in the meantime.
     pub fn resubmit_task(&self) -> Option<&Task> {
         self.tasks.last().filter(|task| task.kind == TaskType::Resubmit && task.status.is_open())
-    }
-
-    /// Its business key, while that is closed to other instances of the flow.
-    pub fn held_key(&self) -> Option<&str> {
-        self.business_key.as_deref().filter(|_| self.status.holds_business_key())
     }
 
     /// The status that it must take, if it is RUNNING and a step cannot go on. Failure outranks suspension.

@@ -29,11 +29,11 @@ impl Kind {
     /// Raise it with any addition to a type that this kind holds. `tests/tests/upgrade/shapes.rs` insists.
     pub const fn version(self) -> u8 {
         match self {
-            Self::Entry => 5,
-            Self::State => 5,
+            Self::Entry => 7,
+            Self::State => 7,
             Self::EarlyNotice => 1,
-            Self::Answer => 4,
-            Self::Notification => 1,
+            Self::Answer => 6,
+            Self::Notification => 2,
             Self::OutboxMessage => 2,
         }
     }

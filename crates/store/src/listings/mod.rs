@@ -7,7 +7,7 @@ mod source;
 
 use std::collections::BTreeSet;
 
-use huiqian_domain::{ids::TenantId, instance::Instance, status::InstanceStatus, time::Time};
+use huiqian_domain::{ids::TenantId, instance::{Instance, Mark}, status::InstanceStatus, time::Time};
 pub use source::Source;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Row, postgres::PgArguments, query::Query};
 
@@ -49,7 +49,10 @@ pub struct Filter<'a> {
     /// Has [`List::search`] choose among this person's own sources. [`Instance::may_be_read_by`] has the last word.
     pub reader: Option<&'a str>,
     pub flow: Option<&'a str>,
+    /// APPROVED finds only those without a mark.
     pub status: Option<InstanceStatus>,
+    /// Takes the place of `status`.
+    pub mark: Option<Mark>,
     pub initiator: Option<&'a str>,
     /// Has an open task, or is a candidate for one.
     pub assignee: Option<&'a str>,
@@ -96,6 +99,7 @@ impl<'a> List<'a> {
             Filter { reader: Some(reader), .. } => (own(Source::Involved), reader),
             Filter { assignee: Some(assignee), .. } => (Source::Assigned, assignee),
             Filter { initiator: Some(initiator), .. } => (own(Source::Started), initiator),
+            Filter { flow, mark: Some(mark), .. } => (Source::Marked { of_flow: flow.is_some(), mark }, ""),
             Filter { flow, status, .. } => (Source::All { of_flow: flow.is_some(), status }, ""),
         };
         Self { tenant, source, person, filter }
@@ -171,7 +175,7 @@ impl<'a> List<'a> {
             .bind(At(from))
             .bind(At(before))
             .bind(flow)
-            .bind(status.map(<&str>::from))
+            .bind(self.filter.mark.map(<&str>::from).or(status.map(<&str>::from)))
             .bind(initiator)
             .bind(business_key)
             .bind(assignee)

@@ -3,10 +3,10 @@
 //! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow,
 //! $11 the business key and $13 the text.
 
-use huiqian_domain::status::{InstanceStatus, TaskStatus};
+use huiqian_domain::{instance::Mark, status::{InstanceStatus, TaskStatus}};
 use strum::IntoEnumIterator;
 
-use crate::parties::{COPIED, RELIEVED};
+use crate::{parties::{COPIED, RELIEVED}, statuses};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -33,6 +33,10 @@ pub enum Source {
     All {
         of_flow: bool,
         status: Option<InstanceStatus>,
+    },
+    Marked {
+        of_flow: bool,
+        mark: Mark,
     },
     /// Tasks, by when they fell due.
     Overdue,
@@ -76,6 +80,9 @@ impl Source {
         let decided = || self.run("history", ["at", "instance", "version"], "decided_by = $2");
         let party = |list: &str| self.run("party", BY_START, &format!("person = $2 and list = '{list}'"));
         let involved = || vec![started("initiator = $2"), open(OPEN), decided(), party(COPIED), party(RELIEVED)];
+        let listed_as = |status: &str, of_flow| {
+            self.run("instance_status", BY_START, &format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
+        };
         let runs = match self {
             Self::ToDo => {
                 let statuses = TaskStatus::iter().filter(|status| status.is_dispatched());
@@ -103,11 +110,9 @@ impl Source {
                 let one = "(select * from instance where number = substring($13 from '[0-9]+$')::bigint offset 0) one";
                 vec![self.run(one, ["started_at", "number", "0"], "true")]
             }
-            Self::All { of_flow, status } => InstanceStatus::iter()
-                .filter(|each| status.is_none_or(|status| status == *each))
-                .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
-                .map(|condition| self.run("instance_status", BY_START, &condition))
-                .collect(),
+            Self::All { of_flow, status: Some(status) } => vec![listed_as(status.into(), of_flow)],
+            Self::All { of_flow, status: None } => statuses::all().map(|(name, _)| listed_as(name, of_flow)).collect(),
+            Self::Marked { of_flow, mark } => vec![listed_as(mark.into(), of_flow)],
             Self::Overdue => vec![self.run("open_task", ["due_at", "instance", "task"], "due_at <= now()")],
             Self::Abandoned => vec![
                 // Leavers' tasks are found at once, and the rest when the processor has been through the requests.
@@ -166,6 +171,7 @@ impl Source {
             | Self::Started
             | Self::Copied
             | Self::All { .. }
+            | Self::Marked { .. }
             | Self::Overdue
             | Self::Abandoned => "true".into(),
         }
@@ -178,7 +184,7 @@ impl Source {
     pub(super) fn is_by_start(self) -> bool {
         matches!(
             self,
-            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. }
+            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. } | Self::Marked { .. }
         )
     }
 }

@@ -25,7 +25,7 @@ pub async fn due(db: &mut PgConnection, tenant: Option<&str>, before: Time) -> R
 /// If it is interrupted, doing it again finishes the work.
 pub async fn erase(db: &mut PgConnection, instances: &[i64], tenant: Option<&str>, before: Time) -> Result<()> {
     for page in instances.chunks(PAGE) {
-        erase_page(db, page).await?;
+        erase_page(db, page, before).await?;
     }
     // By itself, since the relay renews its lease in the same row.
     sqlx::query("update deployment set purged_at = now()").execute(&mut *db).await?;
@@ -58,15 +58,19 @@ pub async fn erase(db: &mut PgConnection, instances: &[i64], tenant: Option<&str
     anonymise_notices(db, tenant, before).await
 }
 
-async fn erase_page(db: &mut PgConnection, instances: &[i64]) -> Result<()> {
+async fn erase_page(db: &mut PgConnection, instances: &[i64], before: Time) -> Result<()> {
     let mut tx = db.begin().await?;
+    // First, and in the processor's order, so that a comment on its way either commits now or collides.
+    let lock = sqlx::query("select from instance_state where instance = any($1) order by instance for update");
+    lock.bind(instances).execute(&mut *tx).await?;
+    // Someone may have begun to revoke or amend one since it was found to be due.
+    let due = sqlx::query_scalar("select instance from instance_status where instance = any($1) and ended_at < $2");
+    let instances: &Vec<i64> = &due.bind(instances).bind(At(before)).fetch_all(&mut *tx).await?;
     for statement in [
-        // First, and in the processor's order, so that a comment on its way either commits now or collides.
-        "select from instance_state where instance = any($1) order by instance for update",
         // Not deleted: the processor would take a missing row for a new one, and write the state back.
         "update instance_state set stamp = stamp + 1, state = null, early_notice = null where instance = any($1)",
         // An approved instance keeps its business key, so that nobody is paid twice.
-        "update instance set initiator = null, title = null, form = null, started_at = null,
+        "update instance set initiator = null, title = null, form = null, started_at = null, original = null,
                              business_key = case when holds_key then business_key end
          where number = any($1)",
         "update instance_status set started_at = null where instance = any($1)",

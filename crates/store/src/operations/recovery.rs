@@ -1,7 +1,8 @@
 //! What `recover` reads and changes in a database that was restored.
 
-use huiqian_domain::event::Event;
+use huiqian_domain::{event::Event, instance::Mark};
 use sqlx::{Connection, PgConnection};
+use strum::IntoEnumIterator;
 
 use crate::{
     Result,
@@ -28,13 +29,14 @@ pub async fn still_true(db: &mut PgConnection, events: &[Event]) -> Result<Vec<b
     let answers = sqlx::query_scalar(
         "select exists (select from instance_status
                         where instance = (select number from instance where (id, tenant) = (told.id, told.tenant))
-                          and status = told.status offset 0)
+                          and (status = told.status or told.status = 'APPROVED' and status = any($4)) offset 0)
          from unnest($1::text[], $2::text[], $3::text[]) with ordinality as told (id, tenant, status, place)
          order by place",
     )
     .bind(column(events, |event| event.instance_id.as_str()))
     .bind(column(events, |event| event.tenant.as_str()))
-    .bind(column(events, |event| event.to_status.map(<&str>::from)));
+    .bind(column(events, |event| event.to_status.map(<&str>::from)))
+    .bind(Vec::from_iter(Mark::iter().map(<&str>::from)));
     Ok(answers.fetch_all(db).await?)
 }
 

@@ -23,7 +23,7 @@ use super::{
     fields::{FormArgs, verbatim},
     files,
     output::{joined, line},
-    show::{form_table, state_in_words, who},
+    show::{form_table, state_in_words, title, who},
 };
 
 /// Approve, reject, return, delegate or otherwise act on a request
@@ -89,7 +89,7 @@ pub fn word(action: Action) -> String {
 
 fn actions() -> impl TypedValueParser<Value = Action> {
     let all = Action::iter()
-        .filter(|action| !matches!(action, Action::Unknown | Action::Submit | Action::Recheck | Action::Expire));
+        .filter(|action| !action.starts() && !matches!(action, Action::Unknown | Action::Recheck | Action::Expire));
     let names = all.map(|action| PossibleValue::new(&*word(action).leak()).alias(<&str>::from(action)));
     PossibleValuesParser::new(names).try_map(|name| name.replace('-', "_").parse())
 }
@@ -180,7 +180,7 @@ impl Act {
         let Some(task) = view.tasks.iter().find(|it| it.brief.id == task && it.offers(self.action)) else {
             return Ok(());
         };
-        let Heading { title, initiator, form_revision, .. } = &view.heading;
+        let (Heading { initiator, form_revision, .. }, title) = (&view.heading, title(&view.heading));
         let (number, step) = (task.brief.id, &task.brief.step_name);
         let heading =
             line(format!("{title}, from {}: task {number} ({step}), form revision {form_revision}", initiator.name));

@@ -43,6 +43,7 @@ fn describe(record: &HistoryRecord) -> String {
         people("left the pool:", &effects.left_pool),
         people("copied", &effects.copied),
         effects.status.as_ref().map(|status| format!("now {status}")),
+        effects.successor.as_ref().map(|news| format!("{} {} {}", news.request.kind, news.request.id, news.stage)),
         effects.form_conflict.then(|| "FORM_CONFLICT".to_owned()),
         (record.risk_level == RiskLevel::High).then(|| "HIGH risk".to_owned()),
         record.grant.as_ref().map(granted),

@@ -7,7 +7,7 @@ use super::{
     Common,
     api::Api,
     output::{Table, clipped, joined, local, note, plain},
-    show::deadline,
+    show::{deadline, standing, title},
 };
 
 /// List your tasks, or the requests that you decided, started or were copied on
@@ -80,12 +80,12 @@ impl Inbox {
         });
         [
             heading.id.clone(),
-            clipped(&heading.title, 32),
+            clipped(&title(heading), 32),
             unless(matches!(self.which, Which::Started), clipped(&heading.initiator.name, 20)),
             clipped(&joined(form), 36),
             doing.unwrap_or_default(),
             unless(!is_todo, task.as_ref().map(deadline).unwrap_or_default()),
-            unless(is_todo, heading.status.to_string()),
+            unless(is_todo, standing(heading)),
             unless(is_todo, clipped(&joined(waiting_on.iter().map(|person| &person.id)), 20)),
             unless(task.is_some(), local(heading.started_at.0)),
         ]

@@ -2,6 +2,7 @@
 
 mod act;
 mod api;
+mod change;
 mod deliver;
 mod events;
 mod failure;
@@ -30,6 +31,8 @@ pub enum ClientCommand {
     Inbox(inbox::Inbox),
     Show(show::Show),
     Act(act::Act),
+    Revoke(change::Revoke),
+    Amend(change::Amend),
     Download(files::Download),
     Events(Box<events::Events>),
     #[command(subcommand)]
@@ -56,6 +59,8 @@ impl ClientCommand {
             Self::Inbox(inbox) => inbox.common.end(inbox.run().await),
             Self::Show(show) => show.common.end(show.run().await),
             Self::Act(act) => act.common.end(act.run().await),
+            Self::Revoke(revoke) => revoke.change.common.end(revoke.run().await),
+            Self::Amend(amend) => amend.change.common.end(amend.run().await),
             Self::Download(download) => download.common.end(download.run().await),
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),

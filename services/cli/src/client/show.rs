@@ -77,12 +77,14 @@ impl Show {
 }
 
 fn describe(view: &InstanceView) -> String {
-    let Heading { id, flow, flow_version, title, business_key, status, initiator, started_at, form_revision, .. } =
+    let Heading { id, flow, flow_version, business_key, original, successor, initiator, started_at, form_revision, .. } =
         &view.heading;
     let facts = [
         ("ID", Some(id.clone())),
         ("Flow", Some(format!("{flow}, version {flow_version}"))),
         ("Business key", business_key.clone()),
+        ("Original", original.as_ref().map(|original| original.id.clone())),
+        ("Followed by", successor.as_ref().map(|successor| format!("{} {}", successor.kind, successor.id))),
         ("From", Some(format!("{}, {}", initiator.name, local(started_at.0)))),
     ];
     let facts = Table::untitled(facts.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])));
@@ -94,7 +96,7 @@ fn describe(view: &InstanceView) -> String {
     );
     let titled = |title: String, table: String| if table.is_empty() { table } else { line(title) + &table };
     let mut sections = vec![
-        line(format!("{title}: {status}")) + &facts.to_string(),
+        line(format!("{}: {}", title(&view.heading), standing(&view.heading))) + &facts.to_string(),
         titled(format!("Form, revision {form_revision}"), form_table(view).to_string()),
         titled("Variables".into(), variables.to_string()),
         Table::new(["STEP", "STATUS", "DETAILS"], steps).to_string(),
@@ -120,7 +122,21 @@ fn hindrances(view: &InstanceView) -> String {
 pub fn form_table(view: &InstanceView) -> Table {
     let declared = view.fields.iter().filter_map(|field| Some((&field.label, view.form.get(&field.name)?)));
     let extra = view.form.iter().filter(|(name, _)| view.fields.iter().all(|field| field.name != **name));
-    Table::untitled(declared.chain(extra).map(|(label, value)| [format!("  {label}"), plain(value)]))
+    let values = declared.chain(extra).map(|(label, value)| [format!("  {label}"), plain(value)]);
+    let differences = view.differences.iter().map(|edit| {
+        let label = view.fields.iter().find(|field| field.name == edit.field).map_or(&edit.field, |field| &field.label);
+        [format!("  Changed: {label}"), format!("{} → {}", plain(&edit.from), plain(&edit.to))]
+    });
+    Table::untitled(values.chain(differences))
+}
+
+/// A revocation or an amendment mostly has its original's.
+pub fn title(heading: &Heading) -> String {
+    heading.original.as_ref().map_or_else(|| heading.title.clone(), |original| format!("{} of {}", original.kind, heading.title))
+}
+
+pub fn standing(Heading { status, mark, .. }: &Heading) -> String {
+    mark.as_ref().map_or_else(|| status.to_string(), |mark| format!("{status} ({mark})"))
 }
 
 fn step_row(view: &InstanceView, step: &StepView) -> [String; 3] {
@@ -176,7 +192,7 @@ pub fn deadline(task: &TaskBrief) -> String {
 /// Completes "The request is".
 pub fn state_in_words(view: &InstanceView) -> String {
     match &view.waiting_on[..] {
-        [] => view.heading.status.to_string(),
+        [] => standing(&view.heading),
         waiting => format!("waiting on {}", some_of(waiting.iter().map(|waiting| &waiting.person.id))),
     }
 }

@@ -58,6 +58,7 @@ impl Submit {
             comment: self.comment.clone(),
             instance_id: self.id.clone(),
             attachments: files::upload_all(&api, &self.attach).await?,
+            ..Default::default()
         };
         let receipt = self.delivery.send(&api, &["instances"], &submission, "").await?;
         let told = if self.common.format.is_json() { String::new() } else { outcome(&api, &receipt, "SUBMIT").await };

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use huiqian_domain::{
-    event::{Answer, Event, EventType, Status},
+    event::{Answer, Event, Status},
     refusal::Code,
     time::Time,
 };
@@ -175,7 +175,7 @@ async fn review(bus: &Bus, printer: &Printer) -> Result<bool> {
 
 fn is_ending(event: &Event) -> bool {
     use Status::{Approved, Rejected, Terminated, Withdrawn};
-    event.kind == EventType::InstanceStatusChanged
+    event.kind.is_of_status()
         && matches!(event.to_status, Some(Approved | Rejected | Withdrawn | Terminated))
 }
 

@@ -63,7 +63,7 @@ fn problem(account: &Account) -> Option<String> {
         ("form", stored.form == replayed.form),
         ("tasks", stored.tasks == replayed.tasks),
         ("state", stored.state_bytes() == replayed.state_bytes()),
-        ("listed status", account.listed_status == <&str>::from(replayed.status)),
+        ("listed status", account.listed_status == replayed.listed_status()),
         ("hold on its business key", account.holds_key == replayed.held_key().is_some()),
         ("inbox rows", open_tasks.eq(&account.open_tasks)),
     ];

@@ -69,6 +69,8 @@ problem-UNKNOWN_ACTOR = You are not in the directory
 cause-UNKNOWN_ACTOR = Ask an admin to add you, or to make your account active again.
 problem-NOT_ALLOWED = You may not do that
 cause-NOT_ALLOWED = { $cause ->
+    [partly_hidden] Part of this request is hidden from you, so you cannot revoke or amend it.
+    [not_changer] You are not among those who may revoke or amend this request.
     [unclaimed] Claim the task first.
     [not_main] Only the approver who brought you in can do that.
     [not_starter] You are not among those who may start this kind of request.
@@ -116,6 +118,10 @@ cause-NO_MANAGER = No manager further up may have this task. An admin can reassi
 
 problem-WRONG_INSTANCE_STATUS = This request has moved on
 cause-WRONG_INSTANCE_STATUS = { $cause ->
+    [revocation] A revocation cannot be revoked or amended. Start a new request.
+    [revoked] This request has been revoked.
+    [superseded] An amendment has taken the place of this request. Revoke or amend that one.
+    [changing] A revocation or amendment of this request is under way, and must end first.
     [decided] { $person } dealt with this task on { $time }.
     [automatic] This task was decided automatically on { $time }.
     [ended] This task has not been needed since { $time }. { $person }: { $action }.
@@ -164,6 +170,7 @@ problem-FIELD_REQUIRED = Check the form
 cause-FIELD_REQUIRED = “{ $step }” needs the marked fields to be filled in.
 problem-FIELD_NOT_EDITABLE = You may not change that field
 cause-FIELD_NOT_EDITABLE = { $cause ->
+    [revocation] A revocation keeps the values of the request that it revokes.
     [withheld] A rule of the form weighs it against something that is hidden from you. Return the request instead.
     [group] You may change only the rows of your own groups. Each row stays in its group, and each group keeps a row.
    *[other] This task does not let you change it.
@@ -189,6 +196,10 @@ cause-LIMIT_EXCEEDED = { $cause ->
 
 problem-INVALID_COMMAND = Something is missing
 cause-INVALID_COMMAND = { $field ->
+    [form] { $cause ->
+        [unchanged] Nothing differs from the original. Change something first.
+       *[other] Reload the page, and try again.
+    }
     [users] Choose who is to have the task.
     [comment] Write a comment first.
     [targetStep] Choose a step.

@@ -226,3 +226,33 @@ stays-LOOPS = every stand-in is away too, or is whom the task came from
 stays-INELIGIBLE = the stand-in has left, is a system's account, or is excluded from the step
 stays-SEPARATION_OF_DUTIES = the stand-in has another part in the request, or was chosen by the admin who started it
 stays-WITHHELD = the cause is not shown to you
+
+## Revoking and amending
+
+action-REVOKE = Revoke
+action-AMEND = Amend
+did-REVOKE = asked to revoke
+did-AMEND = asked to amend
+kind-REVOCATION = Revocation
+kind-AMENDMENT = Amendment
+mark-REVOKED = Revoked
+mark-SUPERSEDED = Superseded
+mark-REVOCATION = Revocation approved
+asks-for-REVOCATION = This asks to revoke an approved request. Approving it cancels that one.
+asks-for-AMENDMENT = This amends an approved request, and takes its place once approved.
+awaits-REVOCATION = A revocation is under way. This request holds until that is approved.
+awaits-AMENDMENT = An amendment is under way. This request holds until that is approved.
+ended-by-REVOCATION = This request was approved, and has since been revoked.
+ended-by-AMENDMENT = This request was approved, and an amendment has since taken its place.
+successor-APPROVED-REVOCATION = The revocation was approved
+successor-APPROVED-AMENDMENT = The amendment was approved
+successor-DROPPED-REVOCATION = The revocation ended without approval
+successor-DROPPED-AMENDMENT = The amendment ended without approval
+amend-help = You are amending an approved request. It holds until this is approved.
+see-original = See the original
+route-needs-change = Change something to see who will be asked.
+revoke-title = Revoke this request
+revoke-help = A revocation needs approval of its own. The request holds until then.
+revoke-send = Ask to revoke it
+condition-kind = the kind of request
+condition-original = the original's { $name }

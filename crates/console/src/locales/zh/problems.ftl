@@ -69,6 +69,8 @@ problem-UNKNOWN_ACTOR = 通讯录中没有您的账号
 cause-UNKNOWN_ACTOR = 请联系管理员添加或重新启用您的账号。
 problem-NOT_ALLOWED = 您无权进行此操作
 cause-NOT_ALLOWED = { $cause ->
+    [partly_hidden] 此申请有部分内容对您不可见，因此您不能撤销或变更它。
+    [not_changer] 您不在可撤销或变更此申请的人员之列。
     [unclaimed] 请先认领此任务。
     [not_main] 只有邀请您参与的审批人才能进行此操作。
     [not_starter] 您不在此流程的可发起人之列。
@@ -116,6 +118,10 @@ cause-NO_MANAGER = 上级中没有可以处理此任务的人，管理员可以�
 
 problem-WRONG_INSTANCE_STATUS = 该申请已有新的进展
 cause-WRONG_INSTANCE_STATUS = { $cause ->
+    [revocation] 撤销申请不能再撤销或变更，请重新发起申请。
+    [revoked] 此申请已撤销。
+    [superseded] 此申请已被变更申请取代，请对变更后的申请操作。
+    [changing] 此申请已有撤销或变更正在审批中，请等待其结束。
     [decided] { $person }已于 { $time }处理了此任务。
     [automatic] 此任务已于 { $time }由系统自动处理。
     [ended] 此任务自 { $time }起已无需处理：{ $person }{ $action }。
@@ -164,6 +170,7 @@ problem-FIELD_REQUIRED = 请检查表单
 cause-FIELD_REQUIRED = “{ $step }”要求填写标出的字段。
 problem-FIELD_NOT_EDITABLE = 您无权修改该字段
 cause-FIELD_NOT_EDITABLE = { $cause ->
+    [revocation] 撤销申请不能修改原申请的内容。
     [withheld] 此修改涉及您不可见的内容，请改为退回申请。
     [group] 您只能修改自己分组的明细；明细不能更换分组，每组至少保留一行。
    *[other] 此任务不允许修改该字段。
@@ -189,6 +196,10 @@ cause-LIMIT_EXCEEDED = { $cause ->
 
 problem-INVALID_COMMAND = 信息不完整
 cause-INVALID_COMMAND = { $field ->
+    [form] { $cause ->
+        [unchanged] 内容与原申请相同，请先修改。
+       *[other] 请刷新页面后重试。
+    }
     [users] 请选择处理人。
     [comment] 请先填写意见。
     [targetStep] 请选择节点。

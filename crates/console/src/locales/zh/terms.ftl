@@ -226,3 +226,33 @@ stays-LOOPS = 代理人均已外出，或任务正是来自代理人
 stays-INELIGIBLE = 代理人已离职、是系统账号，或被该节点排除
 stays-SEPARATION_OF_DUTIES = 代理人在此申请中另有身份，或代理由发起此申请的管理员设置
 stays-WITHHELD = 原因对您不可见
+
+## Revoking and amending
+
+action-REVOKE = 撤销
+action-AMEND = 变更
+did-REVOKE = 申请撤销
+did-AMEND = 申请变更
+kind-REVOCATION = 撤销申请
+kind-AMENDMENT = 变更申请
+mark-REVOKED = 已撤销
+mark-SUPERSEDED = 已被变更取代
+mark-REVOCATION = 撤销已通过
+asks-for-REVOCATION = 这是对一份已通过申请的撤销申请，同意即表示撤销原申请。
+asks-for-AMENDMENT = 这是对一份已通过申请的变更申请，通过后将取代原申请。
+awaits-REVOCATION = 撤销申请正在审批中，通过之前本申请仍然有效。
+awaits-AMENDMENT = 变更申请正在审批中，通过之前本申请仍然有效。
+ended-by-REVOCATION = 本申请曾获通过，现已撤销。
+ended-by-AMENDMENT = 本申请曾获通过，现已被变更申请取代。
+successor-APPROVED-REVOCATION = 撤销申请已通过
+successor-APPROVED-AMENDMENT = 变更申请已通过
+successor-DROPPED-REVOCATION = 撤销申请已结束，未获通过
+successor-DROPPED-AMENDMENT = 变更申请已结束，未获通过
+amend-help = 您正在变更一份已通过的申请。变更通过之前，原申请仍然有效。
+see-original = 查看原申请
+route-needs-change = 修改内容后即可查看审批人。
+revoke-title = 撤销此申请
+revoke-help = 撤销需要另行审批，通过之前原申请仍然有效。
+revoke-send = 提交撤销申请
+condition-kind = 申请类别
+condition-original = 原申请的{ $name }

@@ -87,6 +87,7 @@ pub fn return_targets(instance: &Instance, from: StepIx, facts: &Facts<'_>) -> V
 
 fn upstream_human_steps(flow: &Flow, instance: &Instance, from: StepIx) -> impl Iterator<Item = StepIx> {
     let steps = instance.visits.keys().copied().filter(|step| !step.is_group());
+    let steps = steps.filter(|step| flow[*step].is_for(instance.link_kind()));
     steps.filter(move |step| flow[*step].human().is_some() && flow.is_upstream(*step, from))
 }
 

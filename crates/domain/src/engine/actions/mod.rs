@@ -81,12 +81,12 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
             }
             turn.record(Change::Commented);
         }
-        Action::Submit | Action::Unknown => unreachable!("the gate gives nobody these on an instance that exists"),
+        Action::Submit | Action::Revoke | Action::Amend | Action::Unknown => unreachable!("the gate gives nobody these on an instance that exists"),
     }
     Ok(())
 }
 
-fn needs(command: &Command, field: &str, what: &str) -> Refusal {
+pub(super) fn needs(command: &Command, field: &str, what: &str) -> Refusal {
     Code::InvalidCommand.because(format!("{} needs {what}.", command.action)).at(field)
 }
 
@@ -102,5 +102,10 @@ fn find_target(turn: &Turn<'_>, id: &StepId) -> Result<Option<StepIx>, Refusal> 
         return Ok(None);
     }
     let missing = || Code::InvalidTarget.because(format!("The flow has no step `{id}`.")).at("target_step");
-    turn.flow.find(id).map(Some).ok_or_else(missing)
+    let step = turn.flow.find(id).ok_or_else(missing)?;
+    if !turn.flow[step].is_for(turn.instance.link_kind()) {
+        let message = format!("Step `{id}` does not run for this kind of request.");
+        return Err(Code::InvalidTarget.because(message).at("target_step"));
+    }
+    Ok(Some(step))
 }

@@ -1,14 +1,15 @@
-//! SUBMIT.
+//! SUBMIT, REVOKE and AMEND.
 
 use super::{needs, withdraw};
 use crate::{
-    command::Command,
+    command::{Action, Command},
     directory::User,
-    engine::{Decided, Facts, carry_on, expiry, filling, gate, turn::Turn},
+    engine::{Decided, Facts, carry_on, expiry, filling, gate, linking, turn::Turn},
+    fields::Fields,
     flow::Flow,
     history::{Change, Right},
     ids::FlowVersion,
-    instance::{Instance, Submission},
+    instance::{Instance, Link, LinkKind, Submission},
     refusal::{Code, Refusal, require},
 };
 
@@ -22,32 +23,36 @@ pub fn submit(
     let has_no_address = matches!(command.instance_id.as_str(), "." | "..");
     require!(!has_no_address, InvalidCommand, "`.` and `..` cannot be IDs, because URLs drop them.");
     let (flow_version, flow) = find_flow(command, facts)?;
+    let link = LinkKind::started_by(command.action).map(|kind| linking::admit(kind, command, actor, facts)).transpose()?;
     require!(
-        flow.may_be_started_by(actor),
+        link.is_some() || flow.may_be_started_by(actor),
         NotAllowed,
         "`{}` is not among the starters of flow `{}`.",
         actor.id,
         flow.key;
         cause = "not_starter"
     );
-    let inputs = facts.inputs_of_new(flow, &actor.id);
-    let filled = filling::try_form(flow, &actor.id, gate::content(&command.form).unwrap_or("{}"), facts)?;
-    let form = filled.into_edit().map_err(filling::invalid_form)?.form;
+    let form = form(flow, link.as_ref(), command, facts)?;
+    let original = facts.original.filter(|_| link.is_some());
+    // One that the flow makes follows an amendment's form.
+    let inherited = original.filter(|_| flow.title.is_none() || command.action == Action::Revoke);
     let title = command.title.clone().filter(|title| !title.trim().is_empty());
+    let title = title.or_else(|| inherited.map(|original| original.title.clone()));
     let submission = Submission {
         tenant: command.tenant.clone(),
         id: command.instance_id.clone(),
         flow: flow.key.clone(),
         flow_version,
         initiator: actor.id.clone(),
-        business_key: command.business_key.clone(),
-        title: title.unwrap_or_else(|| filling::title(inputs, &form)),
+        business_key: original.map_or(&command.business_key, |original| &original.business_key).clone(),
+        title: title.unwrap_or_else(|| filling::title(facts.inputs_of_new(flow, &actor.id, link.as_ref()), &form)),
         form,
         number: facts.number,
+        link: link.map(Box::new),
     };
     let mut turn = Turn::new(Instance::new(submission.clone(), facts.now), command, Right::Starter, facts);
 
-    if let Some(key) = command.business_key.as_ref().filter(|_| facts.business_key_taken) {
+    if let Some(key) = command.business_key.as_ref().filter(|_| facts.business_key_taken && original.is_none()) {
         let message = format!("Another `{}` request with the business key `{key}` is approved or under way.", flow.key);
         return Err(Code::DuplicateBusinessKey.because(message).at("business_key"));
     }
@@ -58,6 +63,16 @@ pub fn submit(
         None => expiry::follow_form(&mut turn)?,
     }
     carry_on(turn)
+}
+
+fn form(flow: &Flow, link: Option<&Link>, command: &Command, facts: &Facts<'_>) -> Result<Fields, Refusal> {
+    if let Some(link) = link.filter(|link| link.kind == LinkKind::Revocation) {
+        return Ok(link.form.clone());
+    }
+    let filled = filling::try_form(flow, &command.actor, link, gate::content(&command.form).unwrap_or("{}"), facts)?;
+    let form = filled.into_edit().map_err(filling::invalid_form)?.form;
+    link.map_or(Ok(()), |link| linking::require_a_difference(link, &form))?;
+    Ok(form)
 }
 
 fn find_flow<'a>(command: &Command, facts: &Facts<'a>) -> Result<(FlowVersion, &'a Flow), Refusal> {

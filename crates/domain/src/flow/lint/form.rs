@@ -1,6 +1,6 @@
 //! The checks of what a flow says about its form as a whole: its tables, rules, checks and title.
 
-use super::{Linter, can_be_absent};
+use super::{Linter, can_be_absent, linked::require_no_original};
 use crate::{
     document::{Problem, id},
     expression::{Root, Site, Type},
@@ -70,6 +70,7 @@ impl Linter {
     fn compile_rules(&mut self, file: &File) -> Result<(), Problem> {
         let mut warnings = Vec::new();
         let note = |Seen { compiled, place, is_strict, given }: Seen<'_>| {
+            require_no_original(&compiled.expression, place)?;
             let present = given.map(|condition| condition.present_if(true)).unwrap_or_default();
             let absent = compiled.unguarded.iter().filter(|path| is_strict && !present.contains(path));
             warnings.extend(absent.map(|path| can_be_absent(place, path, true)));
@@ -96,6 +97,9 @@ impl Linter {
         self.types.enter_step(&self.form, None);
         let Some(source) = &file.title else { return };
         let Some(title) = self.typed(source, Site::IN_FORM, "`title`", &Type::TEXT) else { return };
+        if let Err(problem) = require_no_original(&title, source.place) {
+            self.error(problem);
+        }
         if let Some(field) = title.keys(Root::Form).find(|field| self.hidden.contains(*field)) {
             self.error(source.place.problem(format!("not everyone may see `{field}`, and the title would show it")));
         }

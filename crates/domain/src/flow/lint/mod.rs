@@ -6,6 +6,7 @@
 
 mod form;
 mod human;
+mod linked;
 mod load;
 mod races;
 mod seats;
@@ -17,7 +18,7 @@ use indexmap::IndexMap;
 
 use self::{load::Load, races::Access};
 use super::{
-    People, Per,
+    People, Per, RequestKind,
     file::{self, Ending, Entry, Head, Source},
     types::Types,
 };
@@ -47,6 +48,8 @@ struct Linter {
     per: Option<Per>,
     /// The fields that anyone who may read a request may not see all of.
     hidden: HashSet<String>,
+    /// The kinds of request that the flow allows.
+    kinds: Vec<RequestKind>,
     steps: usize,
     branches: usize,
     load: Load,
@@ -88,6 +91,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         apart: Vec::new(),
         per: None,
         hidden: HashSet::new(),
+        kinds: vec![RequestKind::Request],
         steps: 0,
         branches: 0,
         load: Load::default(),
@@ -99,6 +103,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
     if let Some(starters) = &file.starters {
         linter.starters(starters);
     }
+    linter.allowed_kinds(file);
     if file.steps.is_empty() {
         linter.error(file.steps.place.problem("a flow needs at least one step"));
     }
@@ -166,7 +171,7 @@ impl Linter {
         }
         self.per = step.per(&self.form)?;
         self.types.enter_step(&self.form, self.per.as_ref());
-        let if_skipped = skip_when.is_some().then(|| self.path.clone());
+        let if_skipped = (self.is_for_some_only(step, place) || skip_when.is_some()).then(|| self.path.clone());
         let skip_when = skip_when.and_then(|source| self.condition(&source, Site::IN_STEP));
         self.path.assume(skip_when.as_ref(), false);
         self.fields(step.hidden());
