@@ -1,5 +1,6 @@
 //! What the tests and benchmarks share.
 
+pub mod amending;
 pub mod deployment;
 pub mod feed;
 pub mod gateway;

@@ -1,5 +1,6 @@
 //! The commands that talk to a gateway, and the routes behind them, through the real binary.
 
+mod amending;
 mod authority;
 mod catalog;
 mod daily;

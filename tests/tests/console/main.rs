@@ -79,6 +79,15 @@ steps:
 }
 
 #[tokio::test]
+async fn approved_leave_is_shortened_and_then_cancelled() -> anyhow::Result<()> {
+    let deployment = Deployment::new().await;
+    deployment.import(&TenantId::DEFAULT, &Directory::parse(COMPANY)?).await;
+    deployment.publish(&TenantId::DEFAULT, include_str!("../../../examples/flows/leave.yaml")).await;
+    let _processor = deployment.serve("processor").await;
+    browse(&deployment, "test_amending.py", &[]).await
+}
+
+#[tokio::test]
 async fn someone_who_is_throttled_loses_nothing() -> anyhow::Result<()> {
     let deployment = Deployment::new().await;
     deployment.import(&TenantId::DEFAULT, &Directory::parse(COMPANY)?).await;

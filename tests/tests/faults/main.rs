@@ -3,6 +3,7 @@
 
 #![expect(clippy::unwrap_used, reason = "all of it is one test")]
 
+mod amending;
 mod brokers;
 mod callers;
 mod checker;
@@ -24,6 +25,9 @@ use crate::{
     cluster::{Brokers, Cluster, Servers, Services},
     driver::Driver,
 };
+
+/// Side by side on two cores, each run would mostly time the other.
+static ALONE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 #[derive(Clone, Copy)]
 struct Plan {
@@ -54,8 +58,6 @@ async fn run(plan: Plan) {
 }
 
 async fn run_with(plan: Plan, brokers: Brokers, inject: impl AsyncFnOnce(&Cluster, &mut Servers, &mut Services, u64)) {
-    // Side by side on two cores, each run would mostly time the other.
-    static ALONE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let _alone = ALONE.lock().await;
     let seed = env::var("FAULT_SEED").map_or(1, |seed| seed.parse().expect("FAULT_SEED is a number"));
     let began = Instant::now();

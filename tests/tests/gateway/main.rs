@@ -2,6 +2,7 @@
 
 mod access;
 mod acting;
+mod amending;
 mod attachments;
 mod authority;
 mod bad_input;

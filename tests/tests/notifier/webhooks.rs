@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use huiqian_domain::{
     command::{Action, Command},
     directory::User,
-    event::{Event, EventType, Status},
+    event::{Event, EventLink, EventType, Status},
     ids::{TenantId, UserId},
     time,
 };
@@ -168,4 +168,23 @@ async fn a_deadline_is_in_its_readers_zone_and_an_expiry_is_called_one() {
     let told = bridge.next().await.json();
     assert_eq!(told["type"], "approval.rejected");
     assert_eq!(told["data"]["subject"], "Expired without a decision: Taxi");
+}
+
+#[tokio::test]
+async fn an_approved_revocation_is_not_sent_as_an_approval() {
+    let (office, mut bridge) = (office().await, Receiver::start().await);
+    let _notifier = serve(&office, &webhook("bridge", &bridge), &[]).await;
+    let (original_id, first_id) = ("claim".into(), "claim".into());
+    let link = EventLink { kind: "REVOCATION".into(), original_id, first_id, owner: "alice".into(), generation: 1 };
+    let approval = Event {
+        kind: EventType::RevocationStatusChanged,
+        actor: "bob".into(),
+        to_status: Some(Status::Approved),
+        link: Some(link.into()),
+        ..assigned("undo", "bob")
+    };
+    announce(&office, &[approval]).await;
+    let told = bridge.next().await.json();
+    assert_eq!([&told["type"], &told["data"]["originalId"]], ["approval.revoked", "claim"]);
+    assert_eq!(told["data"]["subject"], "Approved: Revocation of Taxi");
 }

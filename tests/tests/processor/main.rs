@@ -1,5 +1,6 @@
 //! The processor from the outside: real processes between real Kafka and PostgreSQL.
 
+mod amending;
 mod bad_input;
 mod commands;
 mod heavy;

@@ -1,6 +1,7 @@
 //! What people write: flows, forms, expressions and calendars.
 
 mod almanac;
+mod amending;
 mod calendars;
 mod corpus;
 mod dates;

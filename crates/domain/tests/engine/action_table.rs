@@ -199,7 +199,7 @@ fn each_action_is_accepted_exactly_where_the_table_says() {
     assert_eq!(instance_statuses, InstanceStatus::iter().collect());
     assert_eq!(task_statuses, TaskStatus::iter().collect());
     // EXPIRE is for a timer alone, and has its cases in `expiring.yaml`.
-    let is_for_people = |action: &Action| !matches!(action, Action::Unknown | Action::Submit | Action::Expire);
+    let is_for_people = |action: &Action| !action.starts() && !matches!(action, Action::Unknown | Action::Expire);
     assert_eq!(accepted, Action::iter().filter(is_for_people).collect());
 }
 

@@ -109,6 +109,8 @@ impl Events {
                 event.task_id.map(|task| format!("task {task}")),
                 event.assignee.as_ref().map(|assignee| format!("of {assignee}")),
                 event.to_status.map(|status| format!("now {status}")),
+                event.link.as_ref().map(|link| format!("{} of {}", link.kind, link.original_id)),
+                event.successor_id.as_ref().map(|successor| format!("with {successor}")),
                 event.outcome.clone(),
                 Some(format!("on {} by {}", event.action, event.actor)),
             ];

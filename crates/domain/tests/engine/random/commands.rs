@@ -134,6 +134,8 @@ fn action(instance: &Instance, dice: &mut Dice) -> Action {
             Withdraw | AdminTerminate | AutoReject | AdminReject if !dice.one_in(4) => Approve,
             // Sent anyway whenever the directory changes.
             Recheck => Delegate,
+            // These are for other IDs, and `amending` sends them.
+            Revoke | Amend => Comment,
             // Only a timer may send it.
             Expire if !dice.one_in(10) => Execute,
             action => action,

@@ -72,7 +72,7 @@ pub fn missing_variables(office: &Office) -> String {
     serde_json::to_string(&variables).unwrap()
 }
 
-fn next_command(office: &mut Office) -> Option<Command> {
+pub fn next_command(office: &mut Office) -> Option<Command> {
     let instance = office.instance();
     if let Some(timer) = instance.expiry.filter(|timer| timer.at <= office.now) {
         return Some(Command { timer_id: Some(timer.timer_id), ..command(&UserId::TIMER, timer.action) });

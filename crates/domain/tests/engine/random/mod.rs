@@ -1,5 +1,6 @@
 //! Random commands on random flows. `HUIQIAN_RANDOM_COMMANDS` and `HUIQIAN_RANDOM_SEED` set the length and the seed.
 
+mod amending;
 mod commands;
 mod coverage;
 mod deadlines;
@@ -146,7 +147,7 @@ fn no_run_of_commands_approves_wrongly_breaks_an_invariant_or_strands_a_request(
     for it in Move::iter().filter(|it| *it == Move::Submit || commands >= LONG_RUN) {
         score.coverage.assert_has_every_key_after(it);
     }
-    for action in Action::iter().filter(|action| *action != Action::Unknown) {
+    for action in Action::iter().filter(|action| !matches!(action, Action::Unknown | Action::Revoke | Action::Amend)) {
         let (accepted, sent) = score.actions[&action];
         println!("{action:<18} {accepted:>7} accepted of {sent:>7}");
         assert!(accepted * 100 >= sent, "{action} was nearly always refused, so it was hardly tested");
