@@ -29,7 +29,7 @@ steps:
       runs_for: [request, amendment]
       # Leave that only gets shorter needs no second look.
       skip_when: >-
-        form.days <= 14 or (original.first_day != null and original.last_day != null
+        form.days <= 14 or (original.kind != null and original.first_day != null and original.last_day != null
         and form.kind == original.kind and form.first_day >= original.first_day and form.last_day <= original.last_day)
       by: [{department_head: 1}]
       if_empty: {use: [{role: hr}]}

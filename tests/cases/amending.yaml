@@ -236,3 +236,19 @@ cases:
       - {instance: r, by: ann, do: APPROVE}
       - {instance: j, by: ivy, do: SUBMIT, flow: invoice, form: {order: a}, refused: INVALID_FORM}
       - {instance: j, by: ivy, do: SUBMIT, flow: invoice, form: {order: r}, refused: INVALID_FORM}
+
+  - name: an amendment that is migrated is still one
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 100}}
+      - {by: ann, do: APPROVE}
+      - {instance: a, by: ivy, do: AMEND, original_id: case, form: {amount: 90}}
+      - publish: {flow: order, form: {amount: {type: decimal}}, steps: [approve: {id: finance, by: [bob]}]}
+      - {instance: a, by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: INVALID_TARGET}
+      - publish:
+          flow: order
+          amended_by: [{initiator: true}]
+          form: {amount: {type: decimal}}
+          steps: [approve: {id: finance, by: [bob]}, service: {id: pay, type: bank.pay}]
+      - {instance: a, by: zed, do: MIGRATE, flow_version: 3, comment: x, then: {open: [bob]}}
+      - {instance: a, by: bob, do: APPROVE, then: {status: APPROVED}}
+      - {by: ivy, do: COMMENT, comment: x, then: {mark: SUPERSEDED}}

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     calendar::Calendar,
-    command::Command,
+    command::{Action, Command},
     directory::Directory,
     document::Problems,
     flow::{Flow, Reserve},
@@ -151,9 +151,11 @@ impl Catalog {
         self.can_use(&instance.flow, instance.flow_version)
     }
 
-    /// The same for the flow that a new request asks for. Other commands pass.
-    pub fn can_start(&self, command: &Command) -> Result<(), Unloadable> {
-        let Some(key) = command.flow.as_ref().filter(|_| command.action.starts()) else { return Ok(()) };
+    /// The same for the version that a new request, or a MIGRATE of this instance, asks for. Other commands pass.
+    pub fn can_start(&self, command: &Command, instance: Option<&Instance>) -> Result<(), Unloadable> {
+        let submitted = command.flow.as_ref().filter(|_| command.action.starts());
+        let migrated = instance.map(|instance| &instance.flow).filter(|_| command.action == Action::Migrate);
+        let Some(key) = submitted.or(migrated) else { return Ok(()) };
         let latest = self.flows.get(key).and_then(|versions| versions.keys().next_back().copied());
         latest.into_iter().chain(command.flow_version).try_for_each(|version| self.can_use(key, version))
     }

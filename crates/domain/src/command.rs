@@ -261,6 +261,8 @@ pub enum Action {
     Recheck,
     #[n(32)]
     Expire,
+    #[n(33)]
+    Migrate,
     #[n(34)]
     Revoke,
     #[n(35)]

@@ -111,6 +111,8 @@ pub enum EventType {
     FormConflict,
     /// The instance expires at `due_at` or, without one, no longer does.
     ExpiryChanged,
+    /// An admin moved the instance to `flow_version`, whose steps it enters from the start.
+    Migrated,
     /// In place of `InstanceStatusChanged`, as is the next. Whoever knows only that one would pay a second time.
     RevocationStatusChanged,
     AmendmentStatusChanged,

@@ -174,6 +174,7 @@ pub fn concerned(event: &Event) -> Vec<(Reason, Audience<'_>)> {
         EventType::FormConflict => Some((Reason::FormConflict, Audience::Admins)),
         EventType::Unknown
         | EventType::ExpiryChanged
+        | EventType::Migrated
         | EventType::Revoked
         | EventType::Superseded
         | EventType::StepEntered

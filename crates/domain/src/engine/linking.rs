@@ -112,6 +112,14 @@ fn has_same_type(was: &Field, is: &Field) -> bool {
     was.kind == is.kind && was.columns.fields.iter().all(agrees)
 }
 
+/// For MIGRATE. A version that knows no amendments has not said which of its steps one must go through.
+pub(super) fn require_allowed_by(next: &Flow, instance: &Instance) -> Result<(), Refusal> {
+    if let Some(kind) = instance.link_kind().filter(|kind| next.starters_of(*kind).is_empty()) {
+        return Err(Code::InvalidTarget.because(format!("That version allows no {}.", kind.action())).at("flow_version"));
+    }
+    Ok(())
+}
+
 pub(super) fn require_a_difference(link: &Link, form: &Fields) -> Result<(), Refusal> {
     if link.differences(form).next().is_none() {
         let refusal = Code::InvalidCommand.because("The form is the same as the original's.");

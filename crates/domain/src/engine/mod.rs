@@ -20,6 +20,7 @@ mod groups;
 mod hindrances;
 mod linking;
 mod lookup;
+mod migration;
 mod options;
 mod panel;
 mod people;
@@ -190,6 +191,7 @@ fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'
     walk::require_room(&turn)
         .or_else(|full| if turn.instance.size() > instance.size() { Err(full) } else { Ok(()) })?;
     let decided = carry_on(turn)?;
+    migration::require_force(command, &decided)?;
     duties::require_claimable(facts.flow_of(instance), instance, &decided)?;
     Ok(decided)
 }
@@ -199,7 +201,7 @@ fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     voiding::void_outdated(&mut turn)?;
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
-    if turn.entry.action.starts() || matches!(turn.entry.action, Action::Resubmit | Action::Jump) {
+    if turn.entry.action.starts() || matches!(turn.entry.action, Action::Resubmit | Action::Jump | Action::Migrate) {
         walk::require_no_failure(&turn)?;
     }
     require!(

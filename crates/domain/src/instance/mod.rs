@@ -2,6 +2,7 @@
 
 mod access;
 mod grant;
+mod migrated;
 mod link;
 mod seated;
 mod size;
@@ -16,6 +17,7 @@ use std::{
 };
 
 pub use grant::{Grant, StandIn};
+pub use migrated::{Basis, DroppedStep};
 pub use link::{Link, LinkKind, Mark, Successor};
 use minicbor::{Decode, Encode};
 pub use seated::Seated;
@@ -79,7 +81,7 @@ pub struct Instance {
     /// The path in force: each step that has been reached and not undone.
     #[n(15)]
     pub visits: BTreeMap<StepIx, Visit>,
-    /// Passed visits that a `keep_approvals` return undid, until the flow comes by again.
+    /// Passed visits that a `keep_approvals` return undid or a migration shelved, until the flow comes by again.
     #[n(16)]
     pub kept: BTreeMap<StepIx, Visit>,
     /// Every task that it ever had, in order of ID.
@@ -114,6 +116,9 @@ pub struct Instance {
     #[n(26)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<i64>,
+    #[cbor(n(27), default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<DroppedStep>,
     /// Present if it is a revocation or an amendment.
     #[n(29)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -216,6 +221,7 @@ impl Instance {
             earlier_values: Vec::new(),
             expiry: None,
             number,
+            dropped: Vec::new(),
             link,
             successor: None,
         }
@@ -280,15 +286,17 @@ impl Instance {
         self.tasks.last().filter(|task| task.kind == TaskType::Resubmit && task.status.is_open())
     }
 
-    /// The status that it must take, if it is RUNNING and a step cannot go on. Failure outranks suspension.
+    /// The status that it must take, if it is RUNNING and a step cannot go on.
     pub(crate) fn stall(&self) -> Option<InstanceStatus> {
-        if self.status != InstanceStatus::Running {
-            None
-        } else if self.visits.values().any(Visit::has_failed) {
-            Some(InstanceStatus::Failed)
-        } else {
-            self.visits.values().any(Visit::is_short).then_some(InstanceStatus::Suspended)
+        self.obstacle().filter(|_| self.status == InstanceStatus::Running)
+    }
+
+    /// The status that its steps call for, if one cannot go on. Failure outranks suspension.
+    pub(crate) fn obstacle(&self) -> Option<InstanceStatus> {
+        if self.visits.values().any(Visit::has_failed) {
+            return Some(InstanceStatus::Failed);
         }
+        self.visits.values().any(Visit::is_short).then_some(InstanceStatus::Suspended)
     }
 
     pub fn variable(&self, name: &str) -> Option<&Value> {
