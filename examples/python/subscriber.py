@@ -1,7 +1,9 @@
 """A subscriber. Run by itself, it prints every event."""
 
+import json
 from collections.abc import Generator
 from contextlib import closing, suppress
+from decimal import Decimal
 from typing import Any, cast
 
 from confluent_kafka import Consumer, KafkaException
@@ -35,6 +37,25 @@ def subscribe(servers: Servers, group: str, *topics: str) -> Generator[Record, N
             context = SerializationContext(str(message.topic()), MessageField.VALUE)
             yield cast(Record, deserialize(message.value(), context))
             consumer.store_offsets(message)
+
+
+def amount_to_settle(accounts: dict[tuple[str, str], tuple[int, Decimal]], event: Record) -> Decimal:
+    """What to pay now, or if negative to recover, whatever the order in which events come and however often.
+
+    A request and its amendments and revocation share an account: the latest generation, and what has been paid.
+    Store it in the same transaction as the payment.
+    """
+    types = ("INSTANCE_STATUS_CHANGED", "AMENDMENT_STATUS_CHANGED", "REVOCATION_STATUS_CHANGED")
+    if event["type"] not in types or event["to_status"] != "APPROVED":
+        return Decimal(0)
+    link = event.get("link") or {"kind": None, "first_id": event["instance_id"], "generation": 0}
+    account = (event["tenant"], link["first_id"])
+    generation, paid = accounts.get(account, (-1, Decimal(0)))
+    if link["generation"] <= generation:
+        return Decimal(0)
+    owed = Decimal(0 if link["kind"] == "REVOCATION" else json.loads(event["form"], parse_float=Decimal)["amount"])
+    accounts[account] = (link["generation"], owed)
+    return owed - paid
 
 
 def describe(event: Record) -> str:

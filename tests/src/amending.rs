@@ -76,7 +76,8 @@ pub async fn expect_one_winner_each(deployment: &Deployment, count: usize) {
     let markings = markings(deployment, count).await;
     for n in 0..count {
         let (original, rivals) = (format!("order-{n}"), RIVALS.map(|side| format!("{side}-{n}")));
-        let (won, lost): (Vec<_>, Vec<_>) = rivals.into_iter().partition(|id| codes[&(id.clone(), Action::Amend)].is_none());
+        let (won, lost): (Vec<_>, Vec<_>) =
+            rivals.into_iter().partition(|id| codes[&(id.clone(), Action::Amend)].is_none());
         let ([winner], [loser]) = (&won[..], &lost[..]) else { panic!("{original} was amended by {won:?}") };
         assert_eq!(codes[&(loser.clone(), Action::Amend)], Some(Code::WrongInstanceStatus.to_string()));
         assert_eq!(codes[&(format!("twin-{n}"), Action::Submit)], Some(Code::DuplicateBusinessKey.to_string()));
@@ -92,9 +93,11 @@ pub async fn expect_one_winner_each(deployment: &Deployment, count: usize) {
 
 /// Each original's SUPERSEDED events, by their IDs. A last comment shows that no more are to come.
 async fn markings(deployment: &Deployment, count: usize) -> HashMap<String, BTreeSet<(String, InstanceId)>> {
-    let last = |n| Command { comment: Some("That is all.".into()), ..command(&format!("order-{n}"), Action::Comment, "ivy") };
+    let last =
+        |n| Command { comment: Some("That is all.".into()), ..command(&format!("order-{n}"), Action::Comment, "ivy") };
     deployment.send(&(0..count).map(last).collect::<Vec<_>>()).await;
-    let (mut events, mut ended, mut markings) = (deployment.events(), BTreeSet::new(), HashMap::<_, BTreeSet<_>>::new());
+    let (mut events, mut ended, mut markings) =
+        (deployment.events(), BTreeSet::new(), HashMap::<_, BTreeSet<_>>::new());
     while ended.len() < count {
         let event = events.next().await;
         if event.kind == EventType::Commented {

@@ -71,7 +71,9 @@ pub async fn act(
     options: &SendOptions,
 ) -> Result<Receipt, Problem> {
     if input.action.starts() {
-        return Err(Problem::invalid(format!("To submit, revoke or amend a request, POST to {ROOT}/instances.")).at("action"));
+        return Err(
+            Problem::invalid(format!("To submit, revoke or amend a request, POST to {ROOT}/instances.")).at("action")
+        );
     }
     if input.action == Action::Recheck {
         return Err(Problem::forbidden("Only the processor sends RECHECK, when the directory changes.").at("action"));

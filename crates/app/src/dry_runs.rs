@@ -94,9 +94,12 @@ pub async fn preview(gateway: &Gateway, caller: &Caller, input: Submission) -> R
     let caller = &*gateway.caught_up(caller, &original).await?;
     let requests = &named_in(gateway, caller, command.form.as_deref()).await?;
     let instance = gateway
-        .with_engine(&caller.tenant, command.form.as_deref(), Facts { requests, original: original.as_ref(), ..caller.facts() }, |facts| {
-            engine::preview(&command, facts)
-        })
+        .with_engine(
+            &caller.tenant,
+            command.form.as_deref(),
+            Facts { requests, original: original.as_ref(), ..caller.facts() },
+            |facts| engine::preview(&command, facts),
+        )
         .await?;
     let reading = Reading::open(caller, &instance).expect("an initiator may read their request");
     let on_the_way = |step: &StepView| step.status.is(StepStatus::is_reached);

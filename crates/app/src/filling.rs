@@ -42,7 +42,12 @@ pub async fn try_form(
 }
 
 /// What an AMEND of this request would make of a form.
-pub async fn try_amendment(gateway: &Gateway, caller: &Caller, id: &InstanceId, form: Option<&Verbatim>) -> Result<Filled, Problem> {
+pub async fn try_amendment(
+    gateway: &Gateway,
+    caller: &Caller,
+    id: &InstanceId,
+    form: Option<&Verbatim>,
+) -> Result<Filled, Problem> {
     let original = reading::original(gateway, caller, Some(id)).await?.ok_or_else(|| not_found(id))?;
     let caller = &*gateway.caught_up(caller, [&original]).await?;
     let (flow, json) = (flows::definition(caller, &original.flow, None)?, form.map_or("{}", |form| form.get()));

@@ -80,7 +80,8 @@ impl Simulator {
     fn send(&mut self, command: &Command) -> Answer {
         let before = self.instance(&command.instance_id);
         let original = command.original_id.as_ref().and_then(|id| self.instance(id));
-        let facts = Facts { business_key_taken: self.is_key_taken(command), original, ..self.facts(&command.instance_id) };
+        let facts =
+            Facts { business_key_taken: self.is_key_taken(command), original, ..self.facts(&command.instance_id) };
         let result = engine::decide(before, command, &facts);
         let answer = engine::answer(command, before, &result);
         if let Ok(decided) = result {

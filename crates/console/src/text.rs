@@ -89,7 +89,12 @@ mod tests {
     };
 
     use huiqian_api::{LeftWaitingCause, StepStatus, StuckCause, WhyKind};
-    use huiqian_domain::{command::Action, instance::{LinkKind, Mark}, refusal::Code, status::InstanceStatus};
+    use huiqian_domain::{
+        command::Action,
+        instance::{LinkKind, Mark},
+        refusal::Code,
+        status::InstanceStatus,
+    };
     use regex::Regex;
     use strum::IntoEnumIterator;
 

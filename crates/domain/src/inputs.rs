@@ -32,7 +32,9 @@ impl Inputs<'_> {
             Root::Initiator if name.key == "id" => Some(self.initiator.as_str().into()),
             Root::Initiator => self.of_person(self.catalog.directory.user(self.initiator)?, &name.key),
             Root::Original => self.link?.form.get(&name.key).cloned(),
-            Root::Request if name.key == "kind" => Some(RequestKind::from(self.link.map(|it| it.kind)).to_string().into()),
+            Root::Request if name.key == "kind" => {
+                Some(RequestKind::from(self.link.map(|it| it.kind)).to_string().into())
+            }
             Root::Request => Some(self.submitted_at.timestamp().to_string().into()),
             Root::Tables => name.cell.as_ref().and_then(|cell| self.cell(&name.key, &cell.row, &cell.column)),
             Root::Form | Root::Variables | Root::Returned | Root::Approver | Root::Group | Root::Row => None,

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use huiqian_domain::{command::check_id, ids::{InstanceId, TenantId}, time::Time};
+use huiqian_domain::{
+    command::check_id,
+    ids::{InstanceId, TenantId},
+    time::Time,
+};
 use indexmap::{IndexMap, IndexSet};
 use sqlx::{Connection, PgConnection, Row, postgres::PgRow};
 

@@ -192,7 +192,8 @@ impl Composer {
         let text = match self.templates.get_template(locale)?.render(Serde(&message)) {
             // An operator's template may be older than these reasons, and must not keep the notifier from starting.
             Err(_) if matches!(notice.reason, Reason::Revoked | Reason::Amended) => {
-                let (_, source) = BUILT_IN.into_iter().find(|(name, _)| locale.starts_with(name)).unwrap_or(BUILT_IN[0]);
+                let (_, source) =
+                    BUILT_IN.into_iter().find(|(name, _)| locale.starts_with(name)).unwrap_or(BUILT_IN[0]);
                 self.templates.render_str(source, Serde(&message))?
             }
             rendered => rendered?,

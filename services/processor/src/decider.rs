@@ -67,7 +67,13 @@ pub async fn named_requests(
 
 impl Decider<'_> {
     /// `original` is that of the request which the message's instance revokes or amends, or would.
-    pub fn take(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, message: Message<'_>, record: &Record) -> Result<(), Error> {
+    pub fn take(
+        &mut self,
+        dossier: &mut Dossier,
+        original: Option<&mut Dossier>,
+        message: Message<'_>,
+        record: &Record,
+    ) -> Result<(), Error> {
         let _trace = log_span(record.traceparent.as_deref()).entered();
         self.require_flow(dossier.contents(), message)?;
         original.iter().try_for_each(|original| self.require_flow(original.contents(), message))?;
@@ -94,7 +100,13 @@ impl Decider<'_> {
         Ok(())
     }
 
-    fn command(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, command: &Command, record: &Record) -> Result<Answer, Error> {
+    fn command(
+        &mut self,
+        dossier: &mut Dossier,
+        original: Option<&mut Dossier>,
+        command: &Command,
+        record: &Record,
+    ) -> Result<Answer, Error> {
         let message = Message::Command(command);
         // A crash after COMMIT makes Kafka send the batch again, and one approval must not count twice.
         if let Some(earlier) = dossier.earlier(message) {
@@ -127,7 +139,12 @@ impl Decider<'_> {
         Ok(answer)
     }
 
-    fn decide(&mut self, dossier: &Dossier, original: Option<&Instance>, command: &Command) -> Result<Decided, Refusal> {
+    fn decide(
+        &mut self,
+        dossier: &Dossier,
+        original: Option<&Instance>,
+        command: &Command,
+    ) -> Result<Decided, Refusal> {
         let (before, message) = (dossier.contents(), Message::Command(command));
         if matches!(before, Contents::Purged) && command.action.starts() {
             return Err(Code::InstanceExists.because("An instance with this ID has ended and been purged."));
@@ -149,7 +166,13 @@ impl Decider<'_> {
 
     /// Queues a decision's events, and makes the change that it means for an original. It does all of that or none,
     /// and once it has, the decision must be kept.
-    fn publish(&mut self, decided: &Decided, original: Option<&mut Dossier>, message: Message<'_>, record: &Record) -> Result<(), String> {
+    fn publish(
+        &mut self,
+        decided: &Decided,
+        original: Option<&mut Dossier>,
+        message: Message<'_>,
+        record: &Record,
+    ) -> Result<(), String> {
         let told = engine::tell_original(instance_in(&original), decided, &facts(self.present, message));
         let Some((original, told)) = original.zip(told.map_err(|astray| astray.to_string())?) else {
             return self.outgoing.events(&decided.events, record);
@@ -161,7 +184,13 @@ impl Decider<'_> {
         Ok(())
     }
 
-    fn notice(&mut self, dossier: &mut Dossier, original: Option<&mut Dossier>, notice: &FormWithdrawn, record: &Record) {
+    fn notice(
+        &mut self,
+        dossier: &mut Dossier,
+        original: Option<&mut Dossier>,
+        notice: &FormWithdrawn,
+        record: &Record,
+    ) {
         let message = Message::Notice(notice);
         if dossier.earlier(message).is_some() {
             return;
@@ -169,7 +198,10 @@ impl Decider<'_> {
         let (before, facts) = (dossier.contents(), facts(self.present, message));
         let withdraw = || before.instance().map(|instance| engine::withdraw_form(instance, notice, &facts));
         let decided = self.isolated(before, withdraw).and_then(|decided| {
-            decided.as_ref().map_or(Ok(()), |decided| self.publish(decided, original, message, record)).map(|()| decided)
+            decided
+                .as_ref()
+                .map_or(Ok(()), |decided| self.publish(decided, original, message, record))
+                .map(|()| decided)
         });
         match decided {
             Ok(Some(decided)) => {

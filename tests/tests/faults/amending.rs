@@ -25,7 +25,10 @@ async fn two_amendments_that_race_give_one_winner_through_crashes() {
             }
         };
         let killing = async {
-            wait::until("the wave has begun", async || (deployment.count(amendments).await > first as i64).then_some(())).await;
+            wait::until("the wave has begun", async || {
+                (deployment.count(amendments).await > first as i64).then_some(())
+            })
+            .await;
             if wave == 2 {
                 servers.postgres.kill().await.unwrap();
                 servers.postgres.restart().await.unwrap();

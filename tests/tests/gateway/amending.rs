@@ -45,7 +45,10 @@ async fn approvers_see_what_differs_as_far_as_they_may() {
     let ivy = office.person("ivy");
     let dry_run = ivy.post("/instances?dryRun=true", amendment.clone()).await.ok();
     assert_eq!(each(&dry_run["dryRun"]["instance"]["differences"], "/field"), json!(["lines", "margin"]));
-    assert_eq!(office.person("max").post("/instances", amendment.clone()).await.problem(), (404, "INSTANCE_NOT_FOUND", "amends"));
+    assert_eq!(
+        office.person("max").post("/instances", amendment.clone()).await.problem(),
+        (404, "INSTANCE_NOT_FOUND", "amends")
+    );
     ivy.post("/instances", amendment).await.ok();
 
     let hals = office.view("hal", "a").await;

@@ -19,7 +19,9 @@ use crate::office::{Office, act, code};
 
 async fn deployment() -> Deployment {
     let deployment = Deployment::new().await;
-    deployment.import(&TenantId::DEFAULT, &Directory::parse("users: [{id: ivy}, {id: ann}]").expect("it is valid")).await;
+    deployment
+        .import(&TenantId::DEFAULT, &Directory::parse("users: [{id: ivy}, {id: ann}]").expect("it is valid"))
+        .await;
     deployment.publish(&TenantId::DEFAULT, ORDER).await;
     deployment
 }
@@ -36,7 +38,9 @@ async fn two_amendments_that_race_on_two_processors_give_one_winner() {
     const ORIGINALS: usize = 200;
     let deployment = deployment().await;
     let processors = [deployment.serve("processor").await, deployment.serve("processor").await];
-    let both = async || (deployment.bus.members("processor", Topic::Commands).await.ok()? == Members::Exactly(2)).then_some(());
+    let both = async || {
+        (deployment.bus.members("processor", Topic::Commands).await.ok()? == Members::Exactly(2)).then_some(())
+    };
     wait::until("both are in the group", both).await;
     amending::prepare(&deployment, ORIGINALS).await;
     for first in (0..ORIGINALS).step_by(10) {
@@ -55,8 +59,15 @@ async fn a_whole_chain_can_be_decided_in_one_batch() {
     let [first, second, third, last, late] = &ids[..] else { panic!("five were taken") };
     let comment = Command { comment: Some("Between two changes".into()), ..act(first, Action::Comment, "ivy") };
     let accepted = [
-        order(first, "PO-1"), approve(first), amend(second, first, 2), comment, approve(second), amend(third, second, 3),
-        approve(third), revoke(last, third), approve(last),
+        order(first, "PO-1"),
+        approve(first),
+        amend(second, first, 2),
+        comment,
+        approve(second),
+        amend(third, second, 3),
+        approve(third),
+        revoke(last, third),
+        approve(last),
     ];
     let refused = [amend(late, first, 4), order(late, "PO-1")];
     let answers = office.ask_together(&[&accepted[..], &refused].concat()).await;
@@ -66,7 +77,8 @@ async fn a_whole_chain_can_be_decided_in_one_batch() {
 
     let events = office.deployment.events().through(|event| event.kind == EventType::Revoked).await;
     let approvals: Vec<_> = events.iter().filter(|event| event.to_status == Some(Status::Approved)).collect();
-    let told: Vec<_> = approvals.iter().map(|it| (it.kind, it.link.as_ref().map(|link| link.generation), it.form.is_some())).collect();
+    let told: Vec<_> =
+        approvals.iter().map(|it| (it.kind, it.link.as_ref().map(|link| link.generation), it.form.is_some())).collect();
     let amended = |generation| (EventType::AmendmentStatusChanged, Some(generation), true);
     let revoked = (EventType::RevocationStatusChanged, Some(3), false);
     assert_eq!(told, [(EventType::InstanceStatusChanged, None, true), amended(1), amended(2), revoked]);
@@ -102,7 +114,8 @@ async fn purge_waits_for_an_amendment_and_leaves_the_key_taken() {
 async fn an_amendment_whose_original_is_damaged_can_end_but_not_be_approved() {
     let mut office = office_with_an_approved_order().await;
     office.accept(&amend("less", "order", 1)).await;
-    let damage = "update instance_state set state = substring(state for 9) where instance = (select min(number) from instance)";
+    let damage =
+        "update instance_state set state = substring(state for 9) where instance = (select min(number) from instance)";
     office.deployment.execute(damage).await;
     assert_eq!(code(&office.ask(&approve("less")).await), Some(Code::InternalError));
     office.accept(&act("less", Action::Withdraw, "ivy")).await;

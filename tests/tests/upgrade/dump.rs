@@ -11,7 +11,8 @@ use huiqian_domain::{
 };
 use huiqian_store::catalog::Catalogs;
 use huiqian_tests::{
-    amending, deployment::Deployment, gateway::Gateway, issuer::Issuer, notifications, receiver::Receiver, servers, tools, wait,
+    amending, deployment::Deployment, gateway::Gateway, issuer::Issuer, notifications, receiver::Receiver, servers,
+    tools, wait,
 };
 use serde_json::{Value, from_value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use huiqian_api::{Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, SuccessorNews, SuccessorStage, VoidedApproval};
+use huiqian_api::{
+    Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, SuccessorNews, SuccessorStage, VoidedApproval,
+};
 use huiqian_domain::{
     fields::Object,
     flow::StepIx,
@@ -79,7 +81,8 @@ impl<'a> Reading<'a> {
         Before { reading, form, pools, groups }: &mut Before<'e, 'a>,
     ) -> Option<Effects> {
         let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
-        let news = |it: &Successor, stage: SuccessorStage| Some(SuccessorNews { request: it.into(), stage: stage.into() });
+        let news =
+            |it: &Successor, stage: SuccessorStage| Some(SuccessorNews { request: it.into(), stage: stage.into() });
         for change in &entry.changes {
             let name = |step| reading.step_name(step).id;
             match change {

@@ -24,7 +24,8 @@ impl Reading<'_> {
         let mut names: Vec<_> = link.differences(form).filter(is_known).collect();
         names.sort_by_key(|name| declared.fields.get_index_of(*name).unwrap_or(usize::MAX));
         let shown = |form: &Fields, name| self.secrets.shown(name, form.get(name).cloned().unwrap_or(Value::Null));
-        let edit = |name| Some(FieldEdit { from: shown(&link.form, name)?, to: shown(form, name)?, field: name.into() });
+        let edit =
+            |name| Some(FieldEdit { from: shown(&link.form, name)?, to: shown(form, name)?, field: name.into() });
         // Only rows that are hidden may differ.
         names.into_iter().filter_map(edit).filter(|edit| edit.from != edit.to).collect()
     }

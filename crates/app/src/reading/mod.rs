@@ -46,7 +46,8 @@ pub async fn instance(gateway: &Gateway, caller: &Caller, id: &InstanceId) -> Re
     let naming = view.fields.iter().filter(|field| field.kind == FieldType::Request);
     let in_fields: Vec<_> = naming.filter_map(|field| view.form.get(&field.name)?.as_str()).collect();
     let linked = view.heading.original.iter().chain(&view.heading.successor).map(|linked| linked.id.as_str());
-    let mut named = load_all(gateway, &caller, in_fields.iter().copied().chain(linked).map(InstanceId::from).collect()).await?;
+    let mut named =
+        load_all(gateway, &caller, in_fields.iter().copied().chain(linked).map(InstanceId::from).collect()).await?;
     named.retain(|named| in_fields.contains(&named.id.as_str()) || named.may_be_read_by(caller.user()));
     let named = named.into_iter().map(|named| NamedRequest {
         id: named.id.to_string(),
@@ -65,7 +66,11 @@ pub async fn named_in(gateway: &Gateway, caller: &Caller, form: Option<&str>) ->
 }
 
 /// The request that a REVOKE or AMEND names, for the same.
-pub(super) async fn original(gateway: &Gateway, caller: &Caller, id: Option<&InstanceId>) -> Result<Option<Instance>, Problem> {
+pub(super) async fn original(
+    gateway: &Gateway,
+    caller: &Caller,
+    id: Option<&InstanceId>,
+) -> Result<Option<Instance>, Problem> {
     let Some(id) = id else { return Ok(None) };
     check_id("original_id", id)?;
     load(gateway, caller, id).await

@@ -38,7 +38,10 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
     }
     times.retain(|(times, _)| !times.steps.is_empty());
     let total: i64 = volume.iter().flat_map(|(_, counts)| counts).sum();
-    let series: Vec<_> = volume.iter().map(|((status, mark), counts)| (v.standing(Some(*status), mark.map(Into::into).as_ref()), counts.as_slice())).collect();
+    let series: Vec<_> = volume
+        .iter()
+        .map(|((status, mark), counts)| (v.standing(Some(*status), mark.map(Into::into).as_ref()), counts.as_slice()))
+        .collect();
 
     let title = v.t("charts");
     let content = html! {

@@ -15,7 +15,8 @@ use crate::{
 
 pub async fn show(v: Visitor, query: Params) -> Shown {
     let [flow, q, cursor] = ["flow", "q", "cursor"].map(|name| query.owned(name));
-    let asked = Search { flow, q, cursor, status: query.number("status"), mark: query.number("status"), ..Default::default() };
+    let asked =
+        Search { flow, q, cursor, status: query.number("status"), mark: query.number("status"), ..Default::default() };
     let found = search(&v.gateway, &v.caller, &asked).await?;
     let statuses = html! {
         select name="status" aria-label=(v.t("status")) {

@@ -1,8 +1,8 @@
 //! What has happened, by people and by the engine.
 
 use huiqian_api::{
-    FieldEdit, FieldView, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, RuleKind, SuccessorStage, TaskBrief,
-    VoidedApproval,
+    FieldEdit, FieldView, HistoryRecord, InstanceView, Limit, Paging, Person, Problem, RuleKind, SuccessorStage,
+    TaskBrief, VoidedApproval,
 };
 use huiqian_app::reading;
 use huiqian_domain::{

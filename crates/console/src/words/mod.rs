@@ -9,11 +9,12 @@ mod problems;
 use std::fmt::Display;
 
 use huiqian_api::{Open, StepStatus, TaskBrief, Why, WhyKind};
-use huiqian_domain::{instance::Mark, 
+use huiqian_domain::{
     command::Action,
     event::TaskType,
     flow::{Flow, Human, Keep, People, Rule, Subject},
     ids::StepId,
+    instance::Mark,
     instance::Verdict,
     status::InstanceStatus,
 };

@@ -39,7 +39,8 @@ impl<'a> Duties<'a> {
         Self {
             directory,
             step: &flow[step].id,
-            barred: (human.if_initiator != IfInitiator::Allow).then(|| [&instance.initiator, instance.owner()].map(Clone::clone)),
+            barred: (human.if_initiator != IfInitiator::Allow)
+                .then(|| [&instance.initiator, instance.owner()].map(Clone::clone)),
             excluded: lookup.excluded(&human.exclude),
             excludes_secretly: !human.exclude.is_empty() && {
                 let secrets = Secrets::most_in(flow, step);

@@ -21,14 +21,33 @@ use crate::{
 };
 
 impl Facts<'_> {
-    pub(super) fn inputs_of_new<'i>(&'i self, flow: &'i Flow, sender: &'i UserId, link: Option<&'i Link>) -> Inputs<'i> {
+    pub(super) fn inputs_of_new<'i>(
+        &'i self,
+        flow: &'i Flow,
+        sender: &'i UserId,
+        link: Option<&'i Link>,
+    ) -> Inputs<'i> {
         let initiator = link.map_or(sender, |link| &link.owner);
-        Inputs { flow, catalog: self.catalog, budget: &self.budget, initiator, link, submitted_at: self.now, requests: &[] }
+        Inputs {
+            flow,
+            catalog: self.catalog,
+            budget: &self.budget,
+            initiator,
+            link,
+            submitted_at: self.now,
+            requests: &[],
+        }
     }
 }
 
 /// What a SUBMIT, or with a `link` an AMEND, would make of a form. It is refused only if there is no telling.
-pub fn try_form(flow: &Flow, initiator: &UserId, link: Option<&Link>, json: &str, facts: &Facts<'_>) -> Result<Filled, Refusal> {
+pub fn try_form(
+    flow: &Flow,
+    initiator: &UserId,
+    link: Option<&Link>,
+    json: &str,
+    facts: &Facts<'_>,
+) -> Result<Filled, Refusal> {
     let requests = &readable_by([initiator], facts.requests, facts.catalog);
     let inputs = Inputs { requests, ..facts.inputs_of_new(flow, initiator, link) };
     let fill = |given: Given| given.fill(inputs, &Fields::default(), Extent::Whole);

@@ -29,10 +29,16 @@ pub(super) fn admit(kind: LinkKind, command: &Command, actor: &User, facts: &Fac
         ("flow", command.flow.as_ref() != Some(&original.flow), "the original's"),
         // Or a flow could never take the right away, or ask more of an amendment than it once did.
         ("flow_version", command.flow_version.is_some() && command.flow_version != latest, "the latest"),
-        ("business_key", command.business_key.is_some() && command.business_key != original.business_key, "the original's"),
+        (
+            "business_key",
+            command.business_key.is_some() && command.business_key != original.business_key,
+            "the original's",
+        ),
     ];
     if let Some((field, _, wanted)) = mismatches.into_iter().find(|(_, differs, _)| *differs) {
-        return Err(Code::InvalidCommand.because(format!("The `{field}` of {} is {wanted}.", command.action)).at(field));
+        return Err(Code::InvalidCommand
+            .because(format!("The `{field}` of {} is {wanted}.", command.action))
+            .at(field));
     }
     link_to(original, kind, actor, facts)
 }
@@ -81,7 +87,9 @@ fn require_in_force(original: &Instance) -> Result<(), Refusal> {
     let Some(Successor { id: other, kind, is_approved }) = original.successor.as_deref() else { return Ok(()) };
     let (cause, message) = match (is_approved, kind) {
         (false, _) => ("changing", format!("`{id}` is being revoked or amended by `{other}`, which must end first.")),
-        (true, LinkKind::Amendment) => ("superseded", format!("`{other}` has superseded `{id}`. Name that one instead.")),
+        (true, LinkKind::Amendment) => {
+            ("superseded", format!("`{other}` has superseded `{id}`. Name that one instead."))
+        }
         (true, LinkKind::Revocation) => ("revoked", format!("`{other}` has revoked `{id}`.")),
     };
     Err(Code::WrongInstanceStatus.because(message).with("cause", cause).with("successor", other))
@@ -115,7 +123,9 @@ fn has_same_type(was: &Field, is: &Field) -> bool {
 /// For MIGRATE. A version that knows no amendments has not said which of its steps one must go through.
 pub(super) fn require_allowed_by(next: &Flow, instance: &Instance) -> Result<(), Refusal> {
     if let Some(kind) = instance.link_kind().filter(|kind| next.starters_of(*kind).is_empty()) {
-        return Err(Code::InvalidTarget.because(format!("That version allows no {}.", kind.action())).at("flow_version"));
+        return Err(Code::InvalidTarget
+            .because(format!("That version allows no {}.", kind.action()))
+            .at("flow_version"));
     }
     Ok(())
 }
@@ -153,7 +163,11 @@ impl Link {
 pub struct Astray;
 
 /// What becomes of the original, if a decision began or ended a revocation or an amendment.
-pub fn tell_original(original: Option<&Instance>, decided: &Decided, facts: &Facts<'_>) -> Result<Option<Decided>, Astray> {
+pub fn tell_original(
+    original: Option<&Instance>,
+    decided: &Decided,
+    facts: &Facts<'_>,
+) -> Result<Option<Decided>, Astray> {
     let Decided { instance, entry, .. } = decided;
     let Some(link) = &instance.link else { return Ok(None) };
     let is_new = entry.submission().is_some();
@@ -173,7 +187,8 @@ pub fn tell_original(original: Option<&Instance>, decided: &Decided, facts: &Fac
         return if is_approved { Err(Astray) } else { Ok(None) };
     };
     // Nothing of the approvers or their comments, since the original has other readers.
-    let cause = Command::new(entry.command_id.clone(), original.id.clone(), link.kind.action(), instance.initiator.clone());
+    let cause =
+        Command::new(entry.command_id.clone(), original.id.clone(), link.kind.action(), instance.initiator.clone());
     let mut turn = Turn::new(original.clone(), &cause, Right::Starter, facts);
     turn.record(change);
     Ok(Some(turn.into_decided()))

@@ -262,7 +262,8 @@ impl<'i, 'a> Lookup<'i, 'a> {
     fn head(&self, start: &Start<'_>, level: usize) -> Option<&'a User> {
         let mut heads =
             self.directory.lineage(self.department(start)?).skip(level - 1).map(|department| &department.head);
-        let head = heads.find(|head| !(self.is_of_approval() && head.as_ref().is_some_and(|id| self.instance.is_own(id))))?;
+        let head =
+            heads.find(|head| !(self.is_of_approval() && head.as_ref().is_some_and(|id| self.instance.is_own(id))))?;
         self.directory.user(head.as_ref()?)
     }
 

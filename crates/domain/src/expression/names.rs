@@ -103,7 +103,9 @@ impl Compiler<'_> {
                 );
             }
             (Root::Request, "submitted_at") => (Type::Date, false),
-            (Root::Request, "kind") => (Type::Text(Some(RequestKind::VARIANTS.iter().map(|&it| it.into()).collect())), false),
+            (Root::Request, "kind") => {
+                (Type::Text(Some(RequestKind::VARIANTS.iter().map(|&it| it.into()).collect())), false)
+            }
             (Root::Request, _) => return Err(unknown().suggest(key, ["submitted_at", "kind"])),
             (Root::Tables, _) => {
                 let key_column = &self.table(key)?.key;

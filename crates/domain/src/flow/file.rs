@@ -8,7 +8,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use strum::{IntoEnumIterator, VariantNames};
 
 pub use super::people::Entry;
-use super::{IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, Per, RequestKind, Reserve, Rule, TakeBackRule, WithdrawRule};
+use super::{
+    IfEmpty, IfInitiator, IfRepeated, OnReject, OnTimeout, Per, RequestKind, Reserve, Rule, TakeBackRule, WithdrawRule,
+};
 use crate::{
     calendar::Span,
     command::Action,

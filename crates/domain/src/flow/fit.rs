@@ -1,7 +1,11 @@
 //! How a flow fits a tenant's directory, which its file alone cannot show.
 
 use super::{Flow, People, StepKind, Subject};
-use crate::{directory::{Directory, User}, ids::UserId, instance::LinkKind};
+use crate::{
+    directory::{Directory, User},
+    ids::UserId,
+    instance::LinkKind,
+};
 
 impl Flow {
     pub fn may_be_started_by(&self, user: &User) -> bool {

@@ -6,8 +6,8 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use super::{
-    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, RequestKind, Rule, Step, StepIx, StepKind, Subject,
-    TakeBackRule, WithdrawRule,
+    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, RequestKind, Rule, Step, StepIx,
+    StepKind, Subject, TakeBackRule, WithdrawRule,
 };
 use crate::{
     command::Action,

@@ -103,7 +103,8 @@ impl People {
 
     /// The form fields that it reads.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let in_condition = self.condition().into_iter().flat_map(|it| it.keys(Root::Form).chain(it.keys(Root::Original)));
+        let in_condition =
+            self.condition().into_iter().flat_map(|it| it.keys(Root::Form).chain(it.keys(Root::Original)));
         self.subject().and_then(Subject::field).into_iter().chain(in_condition)
     }
 

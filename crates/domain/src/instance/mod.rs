@@ -2,8 +2,8 @@
 
 mod access;
 mod grant;
-mod migrated;
 mod link;
+mod migrated;
 mod seated;
 mod size;
 mod tally;
@@ -17,8 +17,8 @@ use std::{
 };
 
 pub use grant::{Grant, StandIn};
-pub use migrated::{Basis, DroppedStep};
 pub use link::{Link, LinkKind, Mark, Successor};
+pub use migrated::{Basis, DroppedStep};
 use minicbor::{Decode, Encode};
 pub use seated::Seated;
 use serde::Serialize;
@@ -191,7 +191,8 @@ impl Stored for Instance {
 
 impl Instance {
     pub(crate) fn new(submission: Submission, at: Time) -> Self {
-        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number, link } = submission;
+        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number, link } =
+            submission;
         Self {
             tenant,
             id,

@@ -7,7 +7,9 @@ use crate::{assert_refused, flow};
 const BOTH: &str = "revoked_by: [{initiator: true}]\namended_by: [{role: hr}]";
 
 fn with(top: &str, step: &str) -> String {
-    format!("flow: t\nform: {{amount: {{type: decimal, required: true}}}}\n{top}\nsteps: [approve: {{id: a, by: [ann]}}, {step}]")
+    format!(
+        "flow: t\nform: {{amount: {{type: decimal, required: true}}}}\n{top}\nsteps: [approve: {{id: a, by: [ann]}}, {step}]"
+    )
 }
 
 #[test]
@@ -26,7 +28,8 @@ fn what_could_pay_twice_or_pass_unchecked_is_refused() {
     ] {
         assert_refused(&with(top, step), words);
     }
-    let copying = "flow: t\nform: {a: {type: text}, b: {type: text, computed: original.a}}\nsteps: [approve: {id: a, by: [ann]}]";
+    let copying =
+        "flow: t\nform: {a: {type: text}, b: {type: text, computed: original.a}}\nsteps: [approve: {id: a, by: [ann]}]";
     assert_refused(copying, "`original` cannot be read");
 }
 

@@ -7,7 +7,12 @@ mod source;
 
 use std::collections::BTreeSet;
 
-use huiqian_domain::{ids::TenantId, instance::{Instance, Mark}, status::InstanceStatus, time::Time};
+use huiqian_domain::{
+    ids::TenantId,
+    instance::{Instance, Mark},
+    status::InstanceStatus,
+    time::Time,
+};
 pub use source::Source;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Row, postgres::PgArguments, query::Query};
 

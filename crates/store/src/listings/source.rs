@@ -3,10 +3,16 @@
 //! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow,
 //! $11 the business key and $13 the text.
 
-use huiqian_domain::{instance::Mark, status::{InstanceStatus, TaskStatus}};
+use huiqian_domain::{
+    instance::Mark,
+    status::{InstanceStatus, TaskStatus},
+};
 use strum::IntoEnumIterator;
 
-use crate::{parties::{COPIED, RELIEVED}, statuses};
+use crate::{
+    parties::{COPIED, RELIEVED},
+    statuses,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -184,7 +190,13 @@ impl Source {
     pub(super) fn is_by_start(self) -> bool {
         matches!(
             self,
-            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. } | Self::Marked { .. }
+            Self::Started
+                | Self::Copied
+                | Self::Unusual(_)
+                | Self::WithKey
+                | Self::WithNumber
+                | Self::All { .. }
+                | Self::Marked { .. }
         )
     }
 }

@@ -82,7 +82,8 @@ impl Change {
 
     async fn send(&self, api: &Api, submission: Submission, what: &str) -> Result<()> {
         let attachments = files::upload_all(api, &self.attach).await?;
-        let submission = Submission { instance_id: self.id.clone(), comment: self.comment.clone(), attachments, ..submission };
+        let submission =
+            Submission { instance_id: self.id.clone(), comment: self.comment.clone(), attachments, ..submission };
         let receipt = self.delivery.send(api, &["instances"], &submission, "").await?;
         let told = if self.common.format.is_json() { String::new() } else { outcome(api, &receipt, what).await };
         self.common.format.show(&receipt, || told)

@@ -77,8 +77,9 @@ impl Show {
 }
 
 fn describe(view: &InstanceView) -> String {
-    let Heading { id, flow, flow_version, business_key, original, successor, initiator, started_at, form_revision, .. } =
-        &view.heading;
+    let Heading {
+        id, flow, flow_version, business_key, original, successor, initiator, started_at, form_revision, ..
+    } = &view.heading;
     let facts = [
         ("ID", Some(id.clone())),
         ("Flow", Some(format!("{flow}, version {flow_version}"))),
@@ -132,7 +133,10 @@ pub fn form_table(view: &InstanceView) -> Table {
 
 /// A revocation or an amendment mostly has its original's.
 pub fn title(heading: &Heading) -> String {
-    heading.original.as_ref().map_or_else(|| heading.title.clone(), |original| format!("{} of {}", original.kind, heading.title))
+    heading
+        .original
+        .as_ref()
+        .map_or_else(|| heading.title.clone(), |original| format!("{} of {}", original.kind, heading.title))
 }
 
 pub fn standing(Heading { status, mark, .. }: &Heading) -> String {

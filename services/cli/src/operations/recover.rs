@@ -175,8 +175,7 @@ async fn review(bus: &Bus, printer: &Printer) -> Result<bool> {
 
 fn is_ending(event: &Event) -> bool {
     use Status::{Approved, Rejected, Terminated, Withdrawn};
-    event.kind.is_of_status()
-        && matches!(event.to_status, Some(Approved | Rejected | Withdrawn | Terminated))
+    event.kind.is_of_status() && matches!(event.to_status, Some(Approved | Rejected | Withdrawn | Terminated))
 }
 
 /// Never forward: a group that is behind the database only repeats itself.

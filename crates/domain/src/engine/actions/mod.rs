@@ -82,7 +82,9 @@ pub(super) fn act(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal>
             }
             turn.record(Change::Commented);
         }
-        Action::Submit | Action::Revoke | Action::Amend | Action::Unknown => unreachable!("the gate gives nobody these on an instance that exists"),
+        Action::Submit | Action::Revoke | Action::Amend | Action::Unknown => {
+            unreachable!("the gate gives nobody these on an instance that exists")
+        }
     }
     Ok(())
 }

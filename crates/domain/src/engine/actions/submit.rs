@@ -25,7 +25,8 @@ pub fn submit(
     require!(!has_no_address, InvalidCommand, "`.` and `..` cannot be IDs, because URLs drop them.");
     let key = command.flow.as_ref().ok_or_else(|| needs(command, "flow", "a `flow`"))?;
     let (flow_version, flow) = find_flow(facts.catalog, key, command.flow_version)?;
-    let link = LinkKind::started_by(command.action).map(|kind| linking::admit(kind, command, actor, facts)).transpose()?;
+    let link =
+        LinkKind::started_by(command.action).map(|kind| linking::admit(kind, command, actor, facts)).transpose()?;
     require!(
         link.is_some() || flow.may_be_started_by(actor),
         NotAllowed,

@@ -45,7 +45,9 @@ impl Linter {
         match step.stated_kinds() {
             Some(stated) if !self.kinds.iter().any(|kind| kinds.contains(kind)) => {
                 let problem = stated.place.problem("no request of this flow would go through the step");
-                self.error(problem.help("a flow has revocations if it has `revoked_by`, and amendments by `amended_by`"));
+                self.error(
+                    problem.help("a flow has revocations if it has `revoked_by`, and amendments by `amended_by`"),
+                );
             }
             Some(stated) if is_irreversible(step) && kinds.contains(&RequestKind::Revocation) && kinds.len() > 1 => {
                 let problem = stated.place.problem("a revocation would have this step's work done a second time");
@@ -71,7 +73,9 @@ fn is_irreversible(step: &Step) -> bool {
     match step {
         Step::Work(work) => !work.repeatable.as_ref().is_some_and(|it| it.value),
         Step::Service(service) => service.repeatable != Some(true),
-        Step::Approve(_) | Step::Compute(_) | Step::Cc(_) | Step::Choose(_) | Step::Parallel(_) | Step::Finish(_) => false,
+        Step::Approve(_) | Step::Compute(_) | Step::Cc(_) | Step::Choose(_) | Step::Parallel(_) | Step::Finish(_) => {
+            false
+        }
     }
 }
 

@@ -12,12 +12,7 @@ use huiqian_domain::{
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::{Value, json};
 
-use super::{
-    Dice, commands, deadlines, finishing, flows,
-    request::Request,
-    staff::Staff,
-    values,
-};
+use super::{Dice, commands, deadlines, finishing, flows, request::Request, staff::Staff, values};
 use crate::office::Office;
 
 const FAMILIES: u64 = 60;
@@ -36,7 +31,8 @@ impl Family {
 
     fn start(&mut self, dice: &mut Dice) {
         let submit = commands::command(&self.blank, dice);
-        let mut command = Command { instance_id: self.members.len().to_string().into(), business_key: Some("key".into()), ..submit };
+        let mut command =
+            Command { instance_id: self.members.len().to_string().into(), business_key: Some("key".into()), ..submit };
         let original = (!self.members.is_empty()).then(|| self.members[dice.below(self.members.len())].instance());
         let original = original.map(|any| self.holders().next().filter(|_| !dice.one_in(3)).unwrap_or(any));
         if let Some(original) = original {
@@ -52,7 +48,8 @@ impl Family {
     fn act(&mut self, dice: &mut Dice) {
         let place = if dice.one_in(5) { dice.below(self.members.len()) } else { self.members.len() - 1 };
         let member = &mut self.members[place];
-        let command = if dice.one_in(4) { Some(commands::command(member, dice)) } else { finishing::next_command(member) };
+        let command =
+            if dice.one_in(4) { Some(commands::command(member, dice)) } else { finishing::next_command(member) };
         if let Some(Ok(decided)) = command.map(|command| member.consider(&command)) {
             self.keep(decided);
         }
@@ -81,17 +78,25 @@ impl Family {
         }
         for member in &self.members {
             let instance = member.instance();
-            let linked = || self.instances().filter(|it| it.link.as_ref().is_some_and(|link| link.original == instance.id));
-            let approved: Vec<_> = linked().filter(|it| it.status == InstanceStatus::Approved).map(|it| &it.id).collect();
+            let linked =
+                || self.instances().filter(|it| it.link.as_ref().is_some_and(|link| link.original == instance.id));
+            let approved: Vec<_> =
+                linked().filter(|it| it.status == InstanceStatus::Approved).map(|it| &it.id).collect();
             let announced: Vec<_> = member.events.iter().filter_map(|event| event.successor_id.as_ref()).collect();
-            assert!(approved.len() <= 1 && approved == announced, "{approved:?} were approved, {announced:?} announced");
+            assert!(
+                approved.len() <= 1 && approved == announced,
+                "{approved:?} were approved, {announced:?} announced"
+            );
             assert_eq!(matches!(instance.mark(), Some(Mark::Revoked | Mark::Superseded)), !approved.is_empty());
             assert_eq!(instance.awaited().map(|it| &it.id), linked().find(|it| !it.status.is_final()).map(|it| &it.id));
             if instance.link.is_some() {
                 assert!(instance.tasks.iter().all(|task| !matches!(task.kind, TaskType::Service | TaskType::Work)));
-                assert!(member.events.iter().all(|it| it.kind != EventType::InstanceStatusChanged && it.link.is_some()));
+                assert!(
+                    member.events.iter().all(|it| it.kind != EventType::InstanceStatusChanged && it.link.is_some())
+                );
             }
-            let has_amount_to_pay = member.events.iter().any(|it| it.to_status == Some(Status::Approved) && it.form.is_some());
+            let has_amount_to_pay =
+                member.events.iter().any(|it| it.to_status == Some(Status::Approved) && it.form.is_some());
             assert!(!(instance.is_revocation() && has_amount_to_pay));
         }
     }
@@ -107,12 +112,17 @@ fn no_run_of_revocations_and_amendments_pays_again_or_leaves_two_in_force() {
             flow[key] = json!([{"initiator": true}]);
         }
         let flow = flow.to_string();
-        let Request { office: mut blank, log: _log, .. } = Request::new(Office::with_stored(Staff::new(&mut dice).all_back(), &flow), seed, &flow);
+        let Request { office: mut blank, log: _log, .. } =
+            Request::new(Office::with_stored(Staff::new(&mut dice).all_back(), &flow), seed, &flow);
         blank.requests = values::ORDERS.clone();
         deadlines::publish_calendars(&mut blank);
         let mut family = Family { blank, members: Vec::new() };
         for _ in 0..COMMANDS_A_FAMILY {
-            if family.members.is_empty() || dice.one_in(6) { family.start(&mut dice) } else { family.act(&mut dice) }
+            if family.members.is_empty() || dice.one_in(6) {
+                family.start(&mut dice)
+            } else {
+                family.act(&mut dice)
+            }
             family.check();
         }
         for member in &family.members {
