@@ -5,7 +5,6 @@ use huiqian_domain::{
     event::{Answer, Status},
     flow::Flow,
     history,
-    ids::FlowVersion,
     ids::{FlowVersion, TenantId, Version},
     refusal::Code,
     status::InstanceStatus,

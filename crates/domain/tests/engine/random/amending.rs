@@ -126,7 +126,7 @@ fn no_run_of_revocations_and_amendments_pays_again_or_leaves_two_in_force() {
             family.check();
         }
         for member in &family.members {
-            let replay = history::replay(member.flow(), &member.history).unwrap();
+            let replay = history::replay(&member.catalog, &member.history).unwrap();
             assert_eq!((&replay.instance, &replay.events), (member.instance(), &member.events));
         }
         marks.extend(family.instances().filter_map(Instance::mark));
