@@ -27,10 +27,7 @@ steps:
       id: head
       name: Head of department
       runs_for: [request, amendment]
-      # Leave that only gets shorter needs no second look.
-      skip_when: >-
-        form.days <= 14 or (original.kind != null and original.first_day != null and original.last_day != null
-        and form.kind == original.kind and form.first_day >= original.first_day and form.last_day <= original.last_day)
+      skip_when: form.days <= 14 or form.days <= (original.days ?? 0) # Shortening needs no second look.
       by: [{department_head: 1}]
       if_empty: {use: [{role: hr}]}
       if_repeated: skip

@@ -9,5 +9,6 @@ mod desk;
 mod directory;
 mod files;
 mod newer;
+mod policy;
 mod reaching;
 mod tables;

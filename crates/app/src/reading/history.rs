@@ -52,13 +52,15 @@ impl<'a> Reading<'a> {
     fn audited(&self, record: &AuditRecord) -> HistoryRecord {
         let target = record.target_user_id.as_ref().map(|user| self.caller.person(user));
         let (target_user_id, target_user_name) = target.map(|person| (person.id, person.name)).unzip();
+        let task = record.task.and_then(|task| self.instance.task(task));
         HistoryRecord {
             entry: record.entry.0,
             at: record.at.into(),
             action: record.action.into(),
             actor: record.actor.as_ref().map(|actor| self.caller.person(actor)),
             task_id: record.task.map(|task| task.0),
-            step: record.task.map(|task| self.step_of(&self.instance[task]).id),
+            step: task.map(|task| self.step_of(task).id),
+            group: task.and_then(|task| self.shown_group(task.step, task.group.as_deref())),
             comment: record.comment.clone(),
             attachments: Vec::new(),
             form_revision: record.form_revision.0,
@@ -80,7 +82,8 @@ impl<'a> Reading<'a> {
         entry: &'e Entry,
         Before { reading, form, pools, groups }: &mut Before<'e, 'a>,
     ) -> Option<Effects> {
-        let (mut effects, mut joined, mut left) = (Effects::default(), Vec::new(), Vec::new());
+        let mut effects = Effects::default();
+        let (mut asked, mut joined, mut left) = (Vec::new(), Vec::new(), Vec::new());
         let news =
             |it: &Successor, stage: SuccessorStage| Some(SuccessorNews { request: it.into(), stage: stage.into() });
         for change in &entry.changes {
@@ -131,7 +134,7 @@ impl<'a> Reading<'a> {
                 }
                 Change::TaskMade(task) => {
                     pools.insert(task.id, &task.candidates);
-                    effects.asked.extend(self.people(task.assignee.iter().chain(&task.candidates)))
+                    asked.extend(task.assignee.iter().chain(&task.candidates));
                 }
                 Change::PoolChanged { task, candidates, .. } => {
                     let earlier = pools.insert(*task, candidates).unwrap_or_default();
@@ -167,6 +170,7 @@ impl<'a> Reading<'a> {
                 | Change::TimerLapsed(_) => {}
             }
         }
-        Some(Effects { joined_pool: self.people(joined).collect(), left_pool: self.people(left).collect(), ..effects })
+        let [asked, joined_pool, left_pool] = [asked, joined, left].map(|people| self.people(people).collect());
+        Some(Effects { asked, joined_pool, left_pool, ..effects })
     }
 }

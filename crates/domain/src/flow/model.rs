@@ -7,6 +7,7 @@ use std::{
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
+use strum::IntoEnumIterator;
 
 use super::{People, StepIx};
 use crate::{
@@ -248,6 +249,13 @@ impl Index<StepIx> for Flow {
 impl Flow {
     pub fn find(&self, id: &str) -> Option<StepIx> {
         self.steps.iter().find(|step| step.id.as_str() == id).map(|step| step.span.start)
+    }
+
+    /// The kinds of request that go through a step, or none if that goes without saying.
+    pub fn only_for<'s>(&self, step: &'s Step) -> &'s [RequestKind] {
+        let has_kinds = !self.revoked_by.is_empty() || !self.amended_by.is_empty();
+        let is_for_all = RequestKind::iter().all(|kind| step.runs_for.contains(&kind));
+        if has_kinds && !is_for_all { &step.runs_for } else { &[] }
     }
 
     /// The branches that hold a step, innermost first.

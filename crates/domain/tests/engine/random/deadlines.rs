@@ -54,7 +54,11 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
     let anew = latest(office, task, |person| after(office, person, DUE_MINUTES));
     let is_handed_on = matches!(task.origin, Origin::Delegated { .. })
         && matches!(entry.action, Action::Delegate | Action::AdminReassign);
-    let was = |id| before?.task(id).filter(|old| old.thawed_status().is_dispatched());
+    // One that went to a stand-in during a suspension is dispatched only now.
+    let has_clock = |old: &Task| {
+        old.thawed_status().is_dispatched() || (entry.action == Action::AdminResume && old.clock.due_at.is_some())
+    };
+    let was = |id| before?.task(id).filter(|old| has_clock(old));
     let old = was(task.id).or(entry.task.filter(|_| is_handed_on).and_then(was));
     let is_escalated = entry.action == Action::Escalate && old.is_some_and(|old| old.assignee != task.assignee);
     let Some(old) = old.filter(|_| !is_escalated) else { return vec![anew] };
@@ -62,7 +66,7 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
     let mut kept = old.clock.due_at.unwrap();
     if let Some(frozen_at) = before.unwrap().frozen_at.filter(|frozen_at| *frozen_at < kept) {
         let left = |person| working_minutes(office, person, frozen_at).take_while(|minute| *minute < kept).count();
-        kept = kept.max(latest(office, task, |person| after(office, person, left(person))));
+        kept = kept.max(latest(office, old, |person| after(office, person, left(person))));
     }
     let edits =
         entry.changes.iter().any(|change| matches!(change, Change::FormEdited { .. } | Change::VariablesSet(_)));
@@ -71,7 +75,7 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
 
 /// A pool is due when each of its people has had their time. A service has nobody's calendar.
 fn latest<'t>(office: &Office, task: &'t Task, time: impl Fn(Option<&'t UserId>) -> Time) -> Time {
-    let people = if task.status.is_held() { task.assignee.as_slice() } else { &task.candidates };
+    let people = if task.thawed_status().is_held() { task.assignee.as_slice() } else { &task.candidates };
     let own = people.iter().filter(|_| office.flow().calendar.is_some()).map(|person| time(Some(person)));
     own.max().unwrap_or_else(|| time(None))
 }
