@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Step, StepIx,
-    StepKind, Subject, TakeBackRule, WithdrawRule,
+    Deadline, Flow, Human, IfEmpty, IfInitiator, IfRepeated, OnReject, People, Rule, Step, StepIx, StepKind, Subject,
+    TakeBackRule, WithdrawRule,
 };
 use crate::{
     command::Action,

@@ -33,7 +33,7 @@ impl Kind {
             Self::State => 7,
             Self::EarlyNotice => 1,
             Self::Answer => 6,
-            Self::Notification => 2,
+            Self::Notification => 3,
             Self::OutboxMessage => 2,
         }
     }
