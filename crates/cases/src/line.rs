@@ -22,7 +22,7 @@ use crate::{
 /// The request of the lines that name none.
 const INSTANCE: &str = "case";
 /// Each begins a kind of line other than a command.
-const OTHER_KINDS: &[&str] = &["wait", "notice", "publish", "directory", "tables"];
+const OTHER_KINDS: &[&str] = &["wait", "notice", "publish", "directory", "tables", "retire", "reinstate"];
 const COMMAND_KEYS: &[&str] = &[
     "by",
     "do",
@@ -41,6 +41,7 @@ const COMMAND_KEYS: &[&str] = &[
     "target_step",
     "users",
     "role",
+    "lend_to",
     "position",
     "forward_mode",
     "keep_approvals",
@@ -229,6 +230,7 @@ fn command(record: &Record<'_>) -> Result<Command, Problem> {
         target_step: record.get("target_step")?,
         users: record.get::<Option<_>>("users")?.unwrap_or_default(),
         role: record.get("role")?,
+        lend_to: record.get("lend_to")?,
         position: given("position").map(|node| keyword(node, &["ALONGSIDE", "BEFORE", "AFTER"])).transpose()?,
         forward_mode: given("forward_mode").map(|node| keyword(node, &["SHARE", "CONSULT"])).transpose()?,
         keep_approvals: record.get::<Option<_>>("keep_approvals")?.unwrap_or(false),

@@ -10,11 +10,13 @@ use crate::{
     command::{Action, Command},
     directory::Directory,
     document::Problems,
-    flow::{Flow, Reserve},
+    flow::{Flow, Fragments, Reserve},
     ids::{CalendarId, FlowKey, FlowVersion},
     instance::Instance,
     limits,
     lookup::{Reader, Table},
+    refusal::{Code, Refusal},
+    retirement::{Retirement, Retirements, Scope},
 };
 
 /// Names a stored flow, calendar or table that this version cannot load, and says why. Most likely a newer version published it.
@@ -33,19 +35,23 @@ struct Version {
     model: Arc<OnceLock<Arc<Flow>>>,
     /// If the model may be dropped, and made again from this.
     source: Option<Arc<str>>,
+    fragments: Fragments,
 }
 
 impl Version {
     fn flow(&self) -> &Flow {
         let source = || self.source.as_deref().expect("only a model that has a source is dropped");
-        self.model.get_or_init(|| Flow::load(source()).expect("it has loaded before").into())
+        self.model.get_or_init(|| Flow::load_with(source(), &self.fragments).expect("it has loaded before").into())
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub directory: Arc<Directory>,
+    /// The latest version of each, for flows that are yet to be published. A published flow has its own copies.
+    pub fragments: Fragments,
     flows: BTreeMap<FlowKey, BTreeMap<FlowVersion, Result<Version, Unloadable>>>,
+    retirements: BTreeMap<FlowKey, Retirements>,
     calendars: BTreeMap<CalendarId, Loaded<Calendar>>,
     tables: BTreeMap<String, Loaded<Table>>,
     /// For each table, the different ways in which any version of any flow declares it, the latest last.
@@ -78,7 +84,8 @@ impl Catalog {
         for earlier in versions.values_mut().flatten().filter(|it| it.source.is_some() && it.model.get().is_some()) {
             earlier.model = Arc::default();
         }
-        versions.insert(version, Ok(Version { model: Arc::new(flow.into()), source }));
+        versions
+            .insert(version, Ok(Version { fragments: flow.fragments.clone(), model: Arc::new(flow.into()), source }));
     }
 
     pub fn put_calendar(&mut self, calendar: Arc<Calendar>) {
@@ -183,6 +190,35 @@ impl Catalog {
     pub fn latest(&self, key: &str) -> Option<(FlowVersion, &Flow)> {
         let (version, flow) = self.flows.get(key)?.last_key_value()?;
         Some((*version, flow.as_ref().ok()?.flow()))
+    }
+
+    /// `None` reinstates it.
+    pub fn put_retirement(&mut self, key: FlowKey, scope: Scope, retirement: Option<Retirement>) {
+        let retirements = self.retirements.entry(key).or_default();
+        match retirement {
+            Some(retirement) => retirements.insert(scope, retirement),
+            None => retirements.remove(&scope),
+        };
+    }
+
+    pub fn retirements(&self, key: &str) -> &Retirements {
+        static NONE: Retirements = Retirements::new();
+        self.retirements.get(key).unwrap_or(&NONE)
+    }
+
+    /// Whether the version is retired, by itself or with its whole flow.
+    pub fn is_retired(&self, key: &str, version: FlowVersion) -> bool {
+        [Scope::Flow, Scope::Version(version)].iter().any(|scope| self.retirements(key).contains_key(scope))
+    }
+
+    /// For a new request.
+    pub fn require_not_retired(&self, key: &str, version: FlowVersion) -> Result<(), Refusal> {
+        if !self.is_retired(key, version) {
+            return Ok(());
+        }
+        let is_whole = self.retirements(key).contains_key(&Scope::Flow);
+        let what = if is_whole { format!("Flow `{key}`") } else { format!("Version {version} of flow `{key}`") };
+        Err(Code::FlowRetired.because(format!("{what} is retired, and takes no new requests.")).at("flow"))
     }
 
     /// The latest version of each flow.

@@ -49,6 +49,7 @@ pub fn link_to(original: &Instance, kind: LinkKind, actor: &User, facts: &Facts<
     let secrets = access(original, actor, facts).ok_or_else(|| not_found(id))?;
     let unknown = || Code::UnknownFlow.because(format!("The latest version of `{}` cannot be loaded.", original.flow));
     let (version, flow) = facts.catalog.latest(&original.flow).ok_or_else(unknown)?;
+    facts.catalog.require_not_retired(&flow.key, version)?;
     require!(
         flow.may_be_changed_by(kind, actor, original.owner()),
         NotAllowed,

@@ -19,6 +19,7 @@ mod gate;
 mod groups;
 mod hindrances;
 mod linking;
+mod loans;
 mod lookup;
 mod migration;
 mod options;
@@ -199,6 +200,7 @@ fn perform(instance: &Instance, command: &Command, right: Right, facts: &Facts<'
 /// Takes the flow as far as it will go, and freezes the instance if a step cannot go on.
 fn carry_on(mut turn: Turn<'_>) -> Result<Decided, Refusal> {
     voiding::void_outdated(&mut turn)?;
+    loans::settle(&mut turn);
     walk::advance(&mut turn);
     // Whoever sends one of these can put the cause right and send it again.
     if turn.entry.action.starts() || matches!(turn.entry.action, Action::Resubmit | Action::Jump | Action::Migrate) {

@@ -51,6 +51,7 @@ impl Flow {
     pub fn outline(&self) -> Outline<'_> {
         let details = [
             listed("started by", &self.starters),
+            listed("includes", self.fragments.keys()),
             listed("revoked by", &self.revoked_by),
             listed("amended by", &self.amended_by),
             self.calendar.as_ref().map(|calendar| format!("calendar: {calendar}")),

@@ -141,7 +141,10 @@ cause-WRONG_TASK_STATUS = { $cause ->
 problem-STALE_FORM = The form has changed since you opened it
 cause-STALE_FORM = Nothing was done. Look at the changes, and then decide again.
 problem-WAITING_FOR_SIGNERS = It is not your turn yet
-cause-WAITING_FOR_SIGNERS = The signers who come before you must approve first.
+cause-WAITING_FOR_SIGNERS = { $cause ->
+    [lent] You have delegated this for advice. Wait for it, or call the task back.
+   *[other] The signers who come before you must approve first.
+}
 problem-REMINDED_RECENTLY = They were reminded a short while ago
 cause-REMINDED_RECENTLY = You can remind them again on { $time }.
 problem-INSTANCE_EXISTS = You have already submitted this
@@ -227,6 +230,8 @@ cause-FORCE_REQUIRED = { $cause ->
 ## No page should meet these
 
 problem-UNKNOWN_FLOW = This kind of request is not available
+problem-FLOW_RETIRED = This kind of request has been retired
+cause-FLOW_RETIRED = It takes no new requests. Those under way go on.
 problem-INTERNAL_ERROR = Something is wrong on our side
 cause-INTERNAL_ERROR = The operators have been told.
 problem-UNKNOWN_ACTION = That was not done
