@@ -26,6 +26,7 @@ steps:
       rule: any
       apart_from: [manager] # Two different people, even if the manager is in security.
       delegate_to: [{role: security}]
+      forbid: [escalate] # Their manager need not be in security.
       needs_comment: [approve]
       remind: 10m
   - service: {id: grant, name: Grant it for that long, type: iam.grant, due: 5m}

@@ -126,3 +126,27 @@ cases:
       - {by: sam, do: APPROVE}
       - {by: mei, do: APPROVE}
       - {by: eve, do: APPROVE, then: {open: [max, bob]}}
+
+  - name: the seat that meets the limit cannot be removed, though one below it can
+    flow: &climbs
+      flow: t
+      form: {amount: {type: decimal, required: true}}
+      steps: [approve: {id: a, by: [{managers: all, until: approver.attributes.limit >= form.amount}]}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 9000}}
+      - {by: ann, do: APPROVE}
+      - {by: zed, do: REMOVE_SIGN, task: max, comment: He left., refused: SEATS_FIXED}
+      - {by: zed, do: REMOVE_SIGN, task: sam, comment: She left., then: {open: [max]}}
+
+  - name: raising a limit lets a suspended request resume
+    flow: *climbs
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 2000000}, then: {status: SUSPENDED}}
+      - {by: zed, do: ADMIN_RESUME, comment: Try again., refused: INVALID_COMMAND}
+      - {directory: {users: [{id: max, attributes: {limit: 3000000}}]}}
+      - {by: zed, do: ADMIN_RESUME, comment: The board raised it., then: {open: [ann, sam, max]}}
+      - {by: max, do: DELEGATE, users: [mei], refused: INELIGIBLE_USER}
+
+  - name: someone without the attribute is excluded too
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, sam, bob], exclude: [{user: ann, where: approver.attributes.limit < 500}, {user: sam, where: approver.attributes.limit < 500}, {user: bob, where: approver.attributes.limit < 500}]}]}
+    script: [{by: ivy, do: SUBMIT, then: {open: [sam]}}]

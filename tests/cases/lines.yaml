@@ -119,3 +119,15 @@ cases:
       - {by: ivy, do: SUBMIT, form: {lines: [{dept: east}, {dept: west}]}}
       - {by: sam, do: APPROVE}
       - {by: mei, do: APPROVE, then: {status: RUNNING, open: [sam]}}
+
+  - name: whoever has a leaver's task can correct an amount, though not the owner
+    flow:
+      flow: t
+      form: {lines: {type: table, columns: {owner: {type: user, required: true}, centre: {type: text, required: true}, amount: {type: decimal}}}}
+      steps: [approve: {id: a, per: lines.centre, by: [{field: lines.owner}], editable: [lines]}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {lines: [{owner: dev, centre: C1, amount: 900}]}}
+      - {directory: {users: [{id: dev, active: false}]}}
+      - {by: zed, do: ADMIN_REASSIGN, task: dev, users: [eve], comment: He left.}
+      - {by: eve, do: APPROVE, form: {lines: [{owner: eve, centre: C1, amount: 800}]}, refused: EDIT_CHANGES_ROUTE}
+      - {by: eve, do: APPROVE, form: {lines: [{owner: dev, centre: C1, amount: 800}]}, then: {status: APPROVED}}

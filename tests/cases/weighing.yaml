@@ -65,3 +65,17 @@ cases:
       - {by: ivy, do: RESUBMIT, then: {open: [bob]}}
       - {by: mei, do: APPROVER_WITHDRAW, then: {open: [sam, mei]}}
       - {by: sam, do: APPROVE, then: {open: [mei]}}
+
+  - name: removing a shareholder would raise everyone else's share
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, sam, mei], weight: approver.attributes.shares, rule: {percent: 51}}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: sam, do: APPROVE}
+      - {by: zed, do: REMOVE_SIGN, task: ann, comment: She is away., refused: SEATS_FIXED}
+
+  - name: silence is no yes from someone who has a veto
+    flow: {flow: t, steps: [approve: {id: first, by: [bob]}, approve: {id: a, by: [ann, sam], veto: [max], rule: {at_least: 2}, due: 1d, on_timeout: approve}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: bob, do: APPROVE}
+      - {wait: 25h, then: {open: [max]}}

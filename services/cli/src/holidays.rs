@@ -94,7 +94,8 @@ impl Holidays {
 fn parse(text: &str) -> Result<ICalendar> {
     ensure!(text.len() <= limits::FLOW_FILE_BYTES, "it is over the limit of {} MiB", limits::FLOW_FILE_BYTES >> 20);
     ensure!(text.trim_end().to_uppercase().ends_with("END:VCALENDAR"), "it is not an iCalendar file, or is cut short");
-    let mut parser = Parser::new(text);
+    let text: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    let mut parser = Parser::new(&text);
     match (parser.entry(), parser.entry()) {
         (Entry::ICalendar(calendar), Entry::Eof) => Ok(calendar),
         (Entry::InvalidLine(line), _) => bail!("`{:.60}` is not a line of an iCalendar file", inert(&line)),

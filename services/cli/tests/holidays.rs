@@ -35,7 +35,7 @@ fn a_day_is_the_same_however_it_is_written() {
         "DTSTART:20270501T000000\nDTEND:20270501T235959",
     ] {
         let file = ics(&[&format!("{dates}\nSUMMARY:May\n  Day")]);
-        for file in [format!("\u{feff}{}", file.replace('\n', "\r\n")), file] {
+        for file in [format!("\u{feff}{}", file.replace('\n', " \r\n")), file] {
             assert_eq!(
                 holidays(&file).unwrap(),
                 "\nuntil: 2027-12-31\nholidays:\n  - 2027-05-01 # May Day\n",

@@ -295,6 +295,8 @@ def test_an_owner_of_two_groups_tells_them_apart_edits_their_rows_and_decides_ea
     box(ann, "form.lines[2].centre").select_option("CC009")
     enter(ann, {"lines[2].what": "Cable", "lines[2].amount": "5", "lines[1].amount": "0"})
     expect(error(ann, "lines[1].amount")).to_have_text(text("fault-min.other", bound="0.01 USD"))
+    enter(ann, {"lines[1].amount": "125000000.50"})
+    assert box(ann, "form.lines[1].amount").evaluate("box => box.scrollWidth <= box.clientWidth"), "digits are cut off"
     enter(ann, {"lines[1].amount": "50"})
     expect(result(ann, "lines[2].owner")).to_contain_text("Ann")
     expect(ann.locator(".invalid")).to_have_count(0)

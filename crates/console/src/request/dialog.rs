@@ -122,6 +122,7 @@ impl<'a> Dialog<'a> {
                 Action::AdminReassign => (self.people(v.t("reassign-to"), false)),
                 Action::AdminResume => @if let Some(step) = view.steps.iter().find(|step| step.status == StepStatus::Short) {
                     (self.people(&t!(v, "resume-people", step = v.short_of_people(Some(flow), step)), true))
+                    p { (v.t("resume-help")) }
                 },
                 Action::AdminRetry => { p { (v.t("retry-help")) } (self.variables()) },
                 Action::AdminTerminate | Action::Withdraw => p { (v.t("ending-help")) },

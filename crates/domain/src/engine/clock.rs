@@ -10,7 +10,7 @@ use crate::{
     flow::{Deadline, OnTimeout, StepIx, Timing},
     history::Change,
     ids::{CalendarId, TaskId, UserId},
-    instance::{Clock, Formula, Record},
+    instance::{Clock, Formula, Record, Task},
     refusal::{Code, Refusal},
     status::TaskStatus,
     time::Time,
@@ -82,7 +82,12 @@ fn start_in(turn: &mut Turn<'_>, task: TaskId, calendars: &Calendars<'_>) {
     });
     // A deadline from the form stays past, and would take the task to the top of the company in a moment.
     let has_escalated = turn.entry.action == Action::Escalate && due_at.is_some_and(|at| at <= now);
-    let timeout = action.zip(due_at).filter(|(action, _)| !(has_escalated && *action == Action::Escalate));
+    let Task { step, seat, part, .. } = turn.instance[task];
+    let terms = step.and_then(|step| turn.instance[step].terms_of(seat));
+    let has_veto = part.holds_seat() && terms.is_some_and(|terms| terms.has_veto);
+    let is_barred =
+        |action| (has_escalated && action == Action::Escalate) || (has_veto && action == Action::AutoApprove);
+    let timeout = action.filter(|action| !is_barred(*action)).zip(due_at);
     arm(turn, task, due_at, timeout, timing.remind.map(|every| calendars.after(now, every)));
 }
 

@@ -17,7 +17,7 @@ use crate::{
     command::{Action, Command},
     expression::{Expression, Root},
     fields::{Fields, Object},
-    flow::{Human, People, Secrets, Step, StepIx, StepKind},
+    flow::{Human, People, Secrets, Step, StepIx, StepKind, Subject},
     form::{Edit, Form, Invalid, exact, is_blank, same},
     history::{Change, ReplacedValue},
     ids::Revision,
@@ -187,11 +187,13 @@ fn would_change(turn: &Turn<'_>, step: StepIx, visit: &Visit, edit: &Edit, secre
                     .is_ok_and(|panel| panel.people.iter().eq(visit.found()) && panel.qualified().eq(visit.qualified()))
             };
             let names_others = |rule: &People| {
-                let field = rule.subject().and_then(|subject| subject.field());
-                let is_changed =
-                    |field| edit.changed.iter().any(|it| it == field) && !is_others_rows(turn, step, field);
+                // Another column of a table may be all that has changed.
+                let is_changed = |subject: &Subject| {
+                    subject.field().is_some_and(|field| edit.changed.iter().any(|it| it == field))
+                        && before.ids(subject) != after.ids(subject)
+                };
                 let condition = rule.condition().filter(|condition| is_touched(condition));
-                (field.is_some_and(is_changed) || condition.is_some())
+                (rule.subject().is_some_and(is_changed) || condition.is_some())
                     && (condition.is_some_and(|condition| secrets.is_read_by(condition))
                         || before.find(rule) != after.find(rule)
                         || !finds_those_asked())
@@ -206,10 +208,6 @@ pub(super) fn reads_any(turn: &Turn<'_>, step: StepIx, expression: &Expression, 
     let reads_own_rows = step.is_group() && expression.keys(Root::Group).any(|key| key == "rows");
     (reads_own_rows && !turn.untouched.contains(&step))
         || expression.keys(Root::Form).any(|field| changed.iter().any(|changed| changed == field))
-}
-
-fn is_others_rows(turn: &Turn<'_>, step: StepIx, field: &str) -> bool {
-    turn.untouched.contains(&step) && turn.flow[step].per().is_some_and(|per| per.table == field)
 }
 
 /// Whether someone's standing yes would be beyond their limit. They may hold the seat in the place of someone with more.

@@ -111,9 +111,14 @@ impl<'i, 'a> Lookup<'i, 'a> {
 
     /// Someone who lacks an attribute that the condition reads does not qualify. Any other error is one.
     pub fn qualifies(&self, user: &User, condition: &Expression, reads: &Reads) -> Result<bool, Refusal> {
+        Ok(self.meets(user, condition, reads)? == Some(true))
+    }
+
+    /// `None` if they lack such an attribute.
+    fn meets(&self, user: &User, condition: &Expression, reads: &Reads) -> Result<Option<bool>, Refusal> {
         match self.evaluate(condition, Some(user), reads).and_then(|it| it.as_bool().ok_or(Failure::NotBoolean)) {
-            Err(Failure::Absent(path)) if path.starts_with("approver.") => Ok(false),
-            result => result.map_err(|failure| self.failed(condition, &failure)),
+            Err(Failure::Absent(path)) if path.starts_with("approver.") => Ok(None),
+            result => result.map(Some).map_err(|failure| self.failed(condition, &failure)),
         }
     }
 
@@ -151,12 +156,19 @@ impl<'i, 'a> Lookup<'i, 'a> {
                 excluded.roles.insert(role);
                 continue;
             }
-            match self.find(people) {
+            match self.find_to_exclude(people) {
                 Ok(posts) => excluded.users.extend(posts.into_iter().filter_map(Post::holder).map(|user| &user.id)),
                 Err(failure) => excluded.failure = Some(failure),
             }
         }
         excluded
+    }
+
+    /// Here someone who lacks an attribute counts as meeting the condition, or a gap in the directory would let them in.
+    fn find_to_exclude(&self, people: &People) -> Result<Vec<Post<'a>>, Refusal> {
+        let People::Qualified { condition, keep: Keep::Each, .. } = people else { return self.find(people) };
+        let may_meet_it = |user: &User| Ok(self.meets(user, condition, &Reads::default())? != Some(false));
+        narrowed(self.find(people.base())?, Keep::Each, may_meet_it)
     }
 
     /// Adds what an entry reads to the `reads` of its decision record.
@@ -179,7 +191,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
     }
 
     /// Each once, with `None` for a value that is no ID.
-    fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
+    pub fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
         let values = match subject {
             Subject::Initiator => return vec![Some(self.instance.initiator.as_str().into())],
             Subject::Group => return vec![self.group().map(|(_, key)| key.into())],

@@ -2,13 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{authority, clock, dispatch, panel::Panel, terms, turn::Turn, walk};
+use super::{
+    authority, clock, dispatch,
+    panel::Panel,
+    terms,
+    turn::Turn,
+    undo::{self, UndoKind},
+    walk,
+};
 use crate::{
     event::TaskType,
     flow::{Human, IfEmpty, People, Rule, StepIx, StepKind},
     history::Change,
     ids::{SeatId, UserId},
-    instance::{Cause, Copied, Decision, Origin, SeatTerms, StepOutcome, Task, Visit, VisitState},
+    instance::{Cause, Copied, Decision, Entrance, Origin, SeatTerms, StepOutcome, Task, Visit, VisitState},
     refusal::Refusal,
     status::TaskStatus,
 };
@@ -37,6 +44,17 @@ pub(super) fn staff<'a>(turn: &mut Turn<'a>, step: StepIx, human: &'a Human) -> 
         turn.record(Change::StepStateChanged { step, to: VisitState::Short(panel.people) });
     }
     Ok(())
+}
+
+/// Has the rules of a step or a group that has begun find who is to be asked now. It is not skipped this time.
+pub(super) fn start_afresh(turn: &mut Turn<'_>, step: StepIx, entrance: Entrance) {
+    let key = turn.instance[step].group.clone();
+    undo::undo_step(turn, step, UndoKind::Return, false);
+    let Some(key) = key else { return walk::enter(turn, step, Entrance { targeted: true, ..entrance }) };
+    turn.record(Change::GroupEntered { group: step, key, targeted: true });
+    if let Err(failure) = staff(turn, step, turn.human(step)) {
+        turn.record(Change::StepStateChanged { step: step.whole(), to: VisitState::Failed(failure) });
+    }
 }
 
 pub(super) fn copy(turn: &mut Turn<'_>, step: StepIx, to: &[People]) -> Result<(), Refusal> {

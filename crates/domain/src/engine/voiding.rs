@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::{
     clock, duties, groups, staffing,
     turn::Turn,
-    undo::{self, Undo, UndoKind},
+    undo::{self, Undo},
     walk,
 };
 use crate::{
@@ -103,21 +103,11 @@ fn void(turn: &mut Turn<'_>, step: StepIx, outdated: Vec<TaskId>) -> Result<(), 
     match duties::ask_again(turn, step, again) {
         // Starting afresh would throw the editor's own task away.
         Err(refusal) if is_editors_step => return Err(refusal),
-        Err(_) => start_afresh(turn, step),
+        // One of its people has left or lost their role.
+        Err(_) => staffing::start_afresh(turn, step, Entrance::default()),
         Ok(()) => {}
     }
     Ok(())
-}
-
-/// One of the step's people has left or lost their role, so its rules must find who is to be asked now.
-fn start_afresh(turn: &mut Turn<'_>, step: StepIx) {
-    let key = turn.instance[step].group.clone();
-    undo::undo_step(turn, step, UndoKind::Return, false);
-    let Some(key) = key else { return walk::enter(turn, step, Entrance { targeted: true, ..Entrance::default() }) };
-    turn.record(Change::GroupEntered { group: step, key, targeted: true });
-    if let Err(failure) = staffing::staff(turn, step, turn.human(step)) {
-        turn.record(Change::StepStateChanged { step: step.whole(), to: VisitState::Failed(failure) });
-    }
 }
 
 /// Work that follows a reopened step must not be done until that has passed again, so its tasks wait their turn anew.

@@ -110,7 +110,15 @@ impl Table {
 
     fn rows_by_key<'a>(&self, column: &'a Column) -> &'a HashMap<CompactString, usize> {
         let keyed = |(row, place)| Some((column.key_of(row).ok()??.into(), place));
-        column.rows_by_key.get_or_init(|| self.rows.iter().zip(0..).filter_map(keyed).collect())
+        column.rows_by_key.get_or_init(|| {
+            let rows: HashMap<CompactString, _> = self.rows.iter().zip(0..).filter_map(keyed).collect();
+            // Programs that hold all numbers as floats save the grade 5 as `5.0`.
+            let whole =
+                |key: &str| key.strip_suffix(".0").filter(|it| it.parse::<i64>().is_ok()).map(CompactString::from);
+            let mut all: HashMap<_, _> = rows.iter().filter_map(|(key, place)| Some((whole(key)?, *place))).collect();
+            all.extend(rows);
+            all
+        })
     }
 }
 

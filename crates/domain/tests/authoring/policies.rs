@@ -19,6 +19,19 @@ fn with_form(fields: &str, top: &str) -> String {
 }
 
 #[test]
+fn a_deadline_may_not_give_a_hidden_date_away() {
+    let flow = |at: &str, hidden: &str| {
+        let step = format!("approve: {{id: a, by: [ann], hidden: [{hidden}], due: {{at: {at}}}}}");
+        let form = "{day: {type: date, required: true}, note: {type: text}}";
+        format!("flow: t\nform: {form}\nsteps: [compute: {{id: c, set: {{copy: form.day}}}}, {step}]")
+    };
+    for at in ["form.day", "variables.copy"] {
+        assert_refused(&flow(at, "day"), "the deadline would show it");
+        assert!(Flow::parse(&flow(at, "note")).is_ok());
+    }
+}
+
+#[test]
 fn a_wrong_step_is_refused_with_the_likely_fix() {
     for (keys, words) in [
         ("by: [{manager: first}]", "needs `where`"),
@@ -84,6 +97,7 @@ fn a_wrong_form_is_refused_with_the_likely_fix() {
             "title: form.b",
             "would show it",
         ),
+        ("a: {type: date, required: true, visible_to: [ann]}", "expires: {at: form.a}", "the deadline would show it"),
         ("a: {type: text, visible_to: [ann]}", "summary: [a]\nsummary_in_messages: true", "would show it"),
     ] {
         assert_refused(&with_form(fields, top), words);

@@ -47,6 +47,14 @@ fn a_file_gives_the_same_cells_however_it_was_saved() {
 }
 
 #[test]
+fn a_whole_number_finds_its_row_though_it_was_saved_as_a_float() {
+    let declared = declared("text");
+    let table = Table::read(b"code,unit_price\n5.0,a\n7.0,b\n7,c\n", Encoding::default(), [&declared]).unwrap().table;
+    let cells = ["5", "5.0", "7", "7.0"].map(|key| table.cell(&declared, key, "unit_price"));
+    assert_eq!(cells, ["a", "a", "c", "b"].map(|cell| Some(json!(cell))));
+}
+
+#[test]
 fn the_header_is_found_before_any_flow_reads_the_table() {
     for (file, titles) in [
         ("code;price\nA;1,5\nB;2,5\n", "code price"),

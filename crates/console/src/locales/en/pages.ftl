@@ -217,6 +217,7 @@ reassign-to = To
 resume-people = Approvers for “{ $step }”
 retry-help = The step that failed runs again.
 ending-help = This ends the request for good.
+resume-help = If you have corrected the directory or a table since, name nobody. The step then looks for its people again.
 suspend-help = Tasks and deadlines are frozen until you resume it.
 skip-help = The flow goes on without this step, which may approve the request.
 escalate-help = The task goes to the next manager up.

@@ -198,6 +198,7 @@ problem-INVALID_TARGET = It cannot go to that step
 problem-SEATS_FIXED = The number of approvers cannot change so
 cause-SEATS_FIXED = { $cause ->
     [too_few] Too few would be left.
+    [indispensable] This signer has a veto, the signing limit that is needed, or a share of the vote. Reassign the task instead.
    *[other] This step counts votes. Add signers before or after you instead.
 }
 problem-IRREVERSIBLE = That cannot be undone or changed any more

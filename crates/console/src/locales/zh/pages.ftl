@@ -217,6 +217,7 @@ reassign-to = 改派给
 resume-people = “{ $step }”的审批人
 retry-help = 将重新执行出错的节点。
 ending-help = 申请将就此结束，无法恢复。
+resume-help = 如果已更正通讯录或数据表，可不指定人员，该节点会重新查找审批人。
 suspend-help = 任务和时限将被冻结，直至恢复。
 skip-help = 流程将跳过此节点继续，申请可能因此通过。
 escalate-help = 任务将交给上一级主管。

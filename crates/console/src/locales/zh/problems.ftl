@@ -197,6 +197,7 @@ cause-INVALID_COMMAND = { $field ->
 problem-INVALID_TARGET = 无法前往该节点
 problem-SEATS_FIXED = 无法这样调整审批人数
 cause-SEATS_FIXED = { $cause ->
+    [indispensable] 该审批人有否决权、所需的审批额度或表决权重，不能减签，请改为转派。
     [too_few] 剩余的审批人将不足。
    *[other] 此节点按票数计算，请改用前加签或后加签。
 }

@@ -6,7 +6,9 @@ use crate::{
     command::Command,
     engine::{
         duties::Duties,
-        edit, freeze, panel, staffing, terms,
+        edit, freeze,
+        panel::{self, Panel},
+        staffing, terms,
         turn::Turn,
         undo::{self, UndoKind},
         walk,
@@ -27,8 +29,12 @@ pub fn resume(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     match (first_short, command.users.as_slice()) {
         (None, []) => {}
         (None, _) => return wrong_users("No step lacks people, so ADMIN_RESUME takes no `users`.".into()),
+        (Some((step, _)), []) if finds_enough(turn, step) => look_again(turn)?,
         (Some((step, _)), []) => {
-            return wrong_users(format!("Step `{}` found too few people: name some in `users`.", turn.flow[step].id));
+            let step = &turn.flow[step].id;
+            return wrong_users(format!(
+                "Step `{step}` still finds too few people. Name some in `users`, or correct the directory first."
+            ));
         }
         (Some((step, waiting)), users) => fill(turn, step, waiting, users).map_err(|refusal| refusal.at("users"))?,
     }
@@ -36,6 +42,20 @@ pub fn resume(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
         freeze::thaw(turn);
     }
     Ok(())
+}
+
+fn finds_enough(turn: &Turn<'_>, step: StepIx) -> bool {
+    Panel::to_ask(turn.lookup(step), &turn.flow[step], turn.human(step)).is_ok_and(|panel| !panel.is_short)
+}
+
+/// The directory or a table has been corrected since.
+fn look_again(turn: &mut Turn<'_>) -> Result<(), Refusal> {
+    for step in turn.steps_where(Visit::is_short) {
+        if finds_enough(turn, step) {
+            staffing::start_afresh(turn, step, turn.instance[step].entrance.clone());
+        }
+    }
+    walk::require_no_failure(turn)
 }
 
 fn fill(turn: &mut Turn<'_>, step: StepIx, mut people: Vec<UserId>, named: &[UserId]) -> Result<(), Refusal> {

@@ -10,7 +10,7 @@ use crate::{
     flow::Rule,
     history::Change,
     ids::{SeatId, UserId},
-    instance::{Cause, Origin, Part, SeatTerms, Tally, Task},
+    instance::{Cause, Origin, Part, SeatTerms, Tally, Task, Visit},
     refusal::{Refusal, require},
     status::TaskStatus,
 };
@@ -103,9 +103,12 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         turn.end_tasks([id], TaskStatus::Cancelled, Cause::Removed);
         return Ok(());
     }
-    let has_veto = turn.instance[step].terms_of(seat).is_some_and(|terms| terms.has_veto);
-    require!(!has_veto, SeatsFixed, "The seat of task {id} has a veto, so it can be reassigned but not removed.";
-        cause = "too_few");
+    require!(
+        !is_indispensable(&turn.instance[step], seat, turn.human(step).rule),
+        SeatsFixed,
+        "The seat of task {id} has a veto, a signing limit or a share of the vote, so it can be reassigned but not removed.";
+        cause = "indispensable"
+    );
     turn.cancel(step, Cause::Removed, |task| task.seat == seat);
     let decided = turn.select(step, |task| task.seat == seat && task.status == TaskStatus::Completed);
     turn.end_tasks(decided, TaskStatus::Withdrawn, Cause::Removed);
@@ -115,4 +118,14 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id;
         cause = "too_few");
     Ok(())
+}
+
+/// Whether the others could pass the step without what this seat stands for.
+fn is_indispensable(visit: &Visit, seat: SeatId, rule: Rule) -> bool {
+    let Some(terms) = visit.terms_of(seat) else { return false };
+    let others = || visit.seats.iter().filter(|other| **other != seat).filter_map(|other| visit.terms_of(*other));
+    let is_the_last_for = |condition| others().all(|other| !other.conditions.contains(condition));
+    // Everyone else's share would rise.
+    let has_a_share = terms.weight.is_some() && matches!(rule, Rule::Percent(_));
+    terms.has_veto || has_a_share || terms.conditions.iter().any(is_the_last_for)
 }

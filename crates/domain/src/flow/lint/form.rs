@@ -1,9 +1,11 @@
 //! The checks of what a flow says about its form as a whole: its tables, rules, checks and title.
 
+use std::collections::HashSet;
+
 use super::{Linter, can_be_absent};
 use crate::{
     document::{Problem, id},
-    expression::{Root, Site, Type},
+    expression::{Expression, Root, Site, Type},
     flow::{
         Subject,
         file::File,
@@ -87,6 +89,26 @@ impl Linter {
             if formulas.flat_map(|formula| formula.keys(Root::Form)).any(|read| self.hidden.contains(read)) {
                 self.hidden.insert(name.into());
             }
+        }
+    }
+
+    /// Everyone who may read a request sees when it expires, and when each of its tasks is due.
+    pub(super) fn secret_deadlines(&mut self) {
+        let mut variables = HashSet::new();
+        let reads_a_secret = |expression: &Expression, variables: &HashSet<&str>| {
+            expression.keys(Root::Form).any(|field| self.hidden.contains(field))
+                || expression.keys(Root::Variables).any(|name| variables.contains(name))
+                || expression.keys(Root::Group).next().is_some()
+        };
+        for (name, expression) in &self.computed {
+            if reads_a_secret(expression, &variables) {
+                variables.insert(name);
+            }
+        }
+        let secret = self.deadlines.iter().filter(|at| reads_a_secret(at, &variables));
+        for place in secret.map(|at| at.place).collect::<Vec<_>>() {
+            let problem = place.problem("not everyone may see what this reads, and the deadline would show it");
+            self.error(problem.help("give the date a field of its own, which nothing hides"));
         }
     }
 

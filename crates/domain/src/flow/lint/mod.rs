@@ -47,6 +47,9 @@ struct Linter {
     per: Option<Per>,
     /// The fields that anyone who may read a request may not see all of.
     hidden: HashSet<String>,
+    /// What each `compute` sets, and each deadline that comes from an expression.
+    computed: Vec<(String, Expression)>,
+    deadlines: Vec<At<Expression>>,
     steps: usize,
     branches: usize,
     load: Load,
@@ -88,6 +91,8 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         apart: Vec::new(),
         per: None,
         hidden: HashSet::new(),
+        computed: Vec::new(),
+        deadlines: Vec::new(),
         steps: 0,
         branches: 0,
         load: Load::default(),
@@ -105,6 +110,7 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
     linter.sequence(&file.steps)?;
     linter.steps_kept_apart();
     linter.summary(file);
+    linter.secret_deadlines();
     linter.approves(file.steps.place);
     linter.unset_variables();
     let Linter { mut errors, mut warnings, .. } = linter;
@@ -201,8 +207,9 @@ impl Linter {
 
     fn compute(&mut self, step: &file::Compute) {
         for (name, source) in &step.set {
-            let ty = self.expression(source, Site::IN_STEP).map_or(Type::Any, |compiled| compiled.ty);
-            self.set(name, &ty, source.place);
+            let (expression, ty) = self.expression(source, Site::IN_STEP).map(|it| (it.expression, it.ty)).unzip();
+            self.computed.extend(expression.map(|expression| (name.clone(), expression)));
+            self.set(name, &ty.unwrap_or(Type::Any), source.place);
             self.path.present.insert(format!("variables.{name}"));
         }
     }
@@ -316,8 +323,10 @@ impl Linter {
     }
 
     fn deadline(&mut self, deadline: Option<&file::Deadline>, site: Site<'_>) {
-        if let Some(file::Deadline::At { at }) = deadline {
-            self.typed(at, site, "`at`", &Type::Date);
+        if let Some(file::Deadline::At { at }) = deadline
+            && let Some(value) = self.typed(at, site, "`at`", &Type::Date)
+        {
+            self.deadlines.push(At { place: at.place, value });
         }
     }
 
