@@ -31,6 +31,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("lend_to", "lendTo"),
     ("target_step", "targetStep"),
     ("task_id", "taskId"),
+    ("original_id", "originalId"),
 ];
 
 /// Why a request was not carried out.

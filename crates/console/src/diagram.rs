@@ -117,6 +117,9 @@ impl Diagram<'_> {
                     @if let Some(tally) = votes.and_then(tally) { " · " b { (tally) } }
                 }
                 @for term in v.counting_of(self.flow, step) { p.about { (term) } }
+                @if let kinds @ [_, ..] = self.flow.only_for(step) {
+                    p.about { (t!(v, "only-for", kinds = v.list(kinds.iter().map(|kind| v.term("for", kind.to_string().to_uppercase()))))) }
+                }
                 @if let Some(skip) = step.skip_when.as_ref().filter(|_| people.is_empty()) {
                     p.about { (v.t("skipped-if")) " " (condition(v, self.flow, skip.source())) }
                 }

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use huiqian_domain::{
     command::{Action, Command, FormWithdrawn},
     engine::{self, Facts},
-    event::{Answer, Event, Outcome, Status},
+    event::{Answer, Event, EventType, Outcome, Status},
     ids::{TaskId, TenantId, UserId},
     status::InstanceStatus,
 };
 use huiqian_store::catalog::Catalogs;
 use huiqian_tests::{
-    deployment::Deployment, gateway::Gateway, issuer::Issuer, notifications, receiver::Receiver, servers, tools, wait,
+    amending, deployment::Deployment, gateway::Gateway, issuer::Issuer, notifications, receiver::Receiver, servers,
+    tools, wait,
 };
 use serde_json::{Value, from_value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
@@ -199,6 +200,22 @@ async fn a_yes_that_0_1_let_stand_on_a_changed_amount_is_asked_for_again() {
     }
     let raised = deployment.instance(&TenantId::DEFAULT, "raised").await.unwrap();
     assert_eq!(raised.waiting_on()[0].0.as_str(), "ann");
+}
+
+#[tokio::test]
+async fn a_request_that_0_1_approved_can_be_amended() {
+    let deployment = upgraded().await;
+    deployment.publish(&TenantId::DEFAULT, &amending::ORDER.replace("flow: order", "flow: expense")).await;
+    let _processor = deployment.serve("processor").await;
+
+    let amendment = Command { flow: Some("expense".into()), ..amending::amend("less", "paid", 90) };
+    deployment.send(&[amendment, amending::approve("less")]).await;
+
+    let marking = deployment.events().find(|event| event.kind == EventType::Superseded).await;
+    assert_eq!((marking.instance_id.as_str(), marking.successor_id.as_deref()), ("paid", Some("less")));
+    let amendment = deployment.instance(&TenantId::DEFAULT, "less").await.unwrap();
+    assert_eq!(amendment.held_key(), Some("receipt-7"));
+    tools::output(deployment.huiqian().arg("verify")).await;
 }
 
 #[tokio::test]

@@ -2,13 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use huiqian_api::{Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, VoidedApproval};
+use huiqian_api::{
+    Effects, FieldEdit, HistoryRecord, StepLeft, StepStatus, SuccessorNews, SuccessorStage, VoidedApproval,
+};
 use huiqian_domain::{
     fields::Object,
     flow::StepIx,
     history::{AuditRecord, Change, Entry},
     ids::{TaskId, UserId},
-    instance::{Cause, Instance},
+    instance::{Cause, Instance, Successor},
     status::{InstanceStatus, TaskStatus},
 };
 
@@ -82,6 +84,8 @@ impl<'a> Reading<'a> {
     ) -> Option<Effects> {
         let mut effects = Effects::default();
         let (mut asked, mut joined, mut left) = (Vec::new(), Vec::new(), Vec::new());
+        let news =
+            |it: &Successor, stage: SuccessorStage| Some(SuccessorNews { request: it.into(), stage: stage.into() });
         for change in &entry.changes {
             let name = |step| reading.step_name(step).id;
             match change {
@@ -115,6 +119,9 @@ impl<'a> Reading<'a> {
                 }
                 Change::Copied(copied) => effects.copied.extend(self.people(&copied.people)),
                 Change::FormConflict => effects.form_conflict = true,
+                Change::SuccessorSet(it) if it.is_approved => effects.successor = news(it, SuccessorStage::Approved),
+                Change::SuccessorSet(it) => effects.successor = news(it, SuccessorStage::Started),
+                Change::SuccessorDropped(it) => effects.successor = news(it, SuccessorStage::Dropped),
                 Change::GroupEntered { group, key, .. } => _ = groups.insert(*group, key),
                 Change::RuleApplied { step, record } => {
                     effects.decisions.extend(reading.record(*step, groups.get(step).copied(), record));

@@ -13,7 +13,7 @@ use crate::{
     request_path,
     session::Visitor,
     text::t,
-    widgets::{person, status_tag},
+    widgets::{person, standing_tag},
 };
 
 /// An edit to a table of no more rows is shown with them all.
@@ -84,7 +84,7 @@ pub(super) fn name_of(v: &Visitor, field: &FieldView, value: &Value) -> String {
 pub fn named_request(v: &Visitor, named: &NamedRequest) -> Markup {
     html! { span.people {
         @if named.readable { a href=(request_path(&named.id)) { bdi { (named.title) } } } @else { bdi { (named.title) } }
-        (status_tag(v, named.status.known()))
+        (standing_tag(v, &named.status, named.mark.as_ref()))
         @if let Some(number) = &named.number { small { (number) } }
     } }
 }

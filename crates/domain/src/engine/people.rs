@@ -89,7 +89,7 @@ impl<'i, 'a> Lookup<'i, 'a> {
         let directory = self.directory;
         let posts = match people.base() {
             People::User(id) => narrow(vec![Post::of(directory.user(id))])?,
-            People::Named(Subject::Initiator) => narrow(vec![Post::of(directory.user(&self.instance.initiator))])?,
+            People::Named(Subject::Initiator) => narrow(vec![Post::of(directory.user(self.instance.owner()))])?,
             People::Named(subject) => match self.named_in(subject) {
                 nobody if nobody.is_empty() && subject.field().is_some() => return Ok(nobody),
                 named => narrow(named)?,
@@ -111,9 +111,14 @@ impl<'i, 'a> Lookup<'i, 'a> {
 
     /// Someone who lacks an attribute that the condition reads does not qualify. Any other error is one.
     pub fn qualifies(&self, user: &User, condition: &Expression, reads: &Reads) -> Result<bool, Refusal> {
+        Ok(self.meets(user, condition, reads)? == Some(true))
+    }
+
+    /// `None` if they lack such an attribute.
+    fn meets(&self, user: &User, condition: &Expression, reads: &Reads) -> Result<Option<bool>, Refusal> {
         match self.evaluate(condition, Some(user), reads).and_then(|it| it.as_bool().ok_or(Failure::NotBoolean)) {
-            Err(Failure::Absent(path)) if path.starts_with("approver.") => Ok(false),
-            result => result.map_err(|failure| self.failed(condition, &failure)),
+            Err(Failure::Absent(path)) if path.starts_with("approver.") => Ok(None),
+            result => result.map(Some).map_err(|failure| self.failed(condition, &failure)),
         }
     }
 
@@ -151,12 +156,19 @@ impl<'i, 'a> Lookup<'i, 'a> {
                 excluded.roles.insert(role);
                 continue;
             }
-            match self.find(people) {
+            match self.find_to_exclude(people) {
                 Ok(posts) => excluded.users.extend(posts.into_iter().filter_map(Post::holder).map(|user| &user.id)),
                 Err(failure) => excluded.failure = Some(failure),
             }
         }
         excluded
+    }
+
+    /// Here someone who lacks an attribute counts as meeting the condition, or a gap in the directory would let them in.
+    fn find_to_exclude(&self, people: &People) -> Result<Vec<Post<'a>>, Refusal> {
+        let People::Qualified { condition, keep: Keep::Each, .. } = people else { return self.find(people) };
+        let may_meet_it = |user: &User| Ok(self.meets(user, condition, &Reads::default())? != Some(false));
+        narrowed(self.find(people.base())?, Keep::Each, may_meet_it)
     }
 
     /// Adds what an entry reads to the `reads` of its decision record.
@@ -179,9 +191,9 @@ impl<'i, 'a> Lookup<'i, 'a> {
     }
 
     /// Each once, with `None` for a value that is no ID.
-    fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
+    pub fn ids(&self, subject: &Subject) -> Vec<Option<Cow<'i, str>>> {
         let values = match subject {
-            Subject::Initiator => return vec![Some(self.instance.initiator.as_str().into())],
+            Subject::Initiator => return vec![Some(self.instance.owner().as_str().into())],
             Subject::Group => return vec![self.group().map(|(_, key)| key.into())],
             Subject::Field(field) => items(self.form.get(field)),
             Subject::Variable(name) => items(self.instance.variable(name)),
@@ -262,7 +274,8 @@ impl<'i, 'a> Lookup<'i, 'a> {
     fn head(&self, start: &Start<'_>, level: usize) -> Option<&'a User> {
         let mut heads =
             self.directory.lineage(self.department(start)?).skip(level - 1).map(|department| &department.head);
-        let head = heads.find(|head| !(self.is_of_approval() && head.as_ref() == Some(&self.instance.initiator)))?;
+        let head =
+            heads.find(|head| !(self.is_of_approval() && head.as_ref().is_some_and(|id| self.instance.is_own(id))))?;
         self.directory.user(head.as_ref()?)
     }
 

@@ -52,6 +52,8 @@ impl Flow {
         let details = [
             listed("started by", &self.starters),
             listed("includes", self.fragments.keys()),
+            listed("revoked by", &self.revoked_by),
+            listed("amended by", &self.amended_by),
             self.calendar.as_ref().map(|calendar| format!("calendar: {calendar}")),
             unless(WithdrawRule::Always, "withdraw", self.withdraw),
             unless(TakeBackRule::Cascade, "take back", self.take_back),
@@ -99,9 +101,10 @@ impl Flow {
         steps.iter().map(outline).collect()
     }
 
-    fn shared_settings(&self, step: &Step) -> [Option<String>; 5] {
+    fn shared_settings(&self, step: &Step) -> [Option<String>; 6] {
         let (timing, apart) = (step.timing(), step.human().into_iter().flat_map(|human| &human.apart_from));
         [
+            listed("runs for", self.only_for(step)),
             listed("due", timing.and_then(|timing| timing.due.as_ref())),
             listed("on timeout", timing.and_then(|timing| timing.on_timeout)),
             listed("remind", timing.and_then(|timing| timing.remind)),

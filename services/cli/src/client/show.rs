@@ -85,13 +85,16 @@ impl Show {
 }
 
 fn describe(view: &InstanceView, expired_at: Option<Moment>) -> String {
-    let Heading { id, flow, flow_version, title, business_key, status, initiator, started_at, form_revision, .. } =
-        &view.heading;
+    let Heading {
+        id, flow, flow_version, business_key, original, successor, initiator, started_at, form_revision, ..
+    } = &view.heading;
     let facts = [
         ("ID", Some(id.clone())),
         ("Number", view.heading.number.clone()),
         ("Flow", Some(format!("{flow}, version {flow_version}"))),
         ("Business key", business_key.clone()),
+        ("Original", original.as_ref().map(|original| original.id.clone())),
+        ("Followed by", successor.as_ref().map(|successor| format!("{} {}", successor.kind, successor.id))),
         ("From", Some(format!("{}, {}", initiator.name, local(started_at.0)))),
         ("Expires", view.heading.expires_at.map(|at| local(at.0))),
         ("Expired", expired_at.map(|at| local(at.0))),
@@ -104,7 +107,7 @@ fn describe(view: &InstanceView, expired_at: Option<Moment>) -> String {
     );
     let titled = |title: String, table: String| if table.is_empty() { table } else { line(title) + &table };
     let mut sections = vec![
-        line(format!("{title}: {status}")) + &facts.to_string(),
+        line(format!("{}: {}", title(&view.heading), standing(&view.heading))) + &facts.to_string(),
         titled(format!("Form, revision {form_revision}"), form_table(view).to_string()),
         titled("Variables".into(), variables.to_string()),
         steps::table(view).to_string(),
@@ -131,7 +134,24 @@ pub fn form_table(view: &InstanceView) -> Table {
     let declared = view.fields.iter().filter_map(|it| Some((&it.label, in_words(view, it, view.form.get(&it.name)?))));
     let extra = view.form.iter().filter(|(name, _)| view.fields.iter().all(|field| field.name != **name));
     let values = declared.chain(extra.map(|(name, value)| (name, plain(value))));
-    Table::untitled(values.map(|(label, value)| [format!("  {label}"), value]))
+    let values = values.map(|(label, value)| [format!("  {label}"), value]);
+    let differences = view.differences.iter().map(|edit| {
+        let label = view.fields.iter().find(|field| field.name == edit.field).map_or(&edit.field, |field| &field.label);
+        [format!("  Changed: {label}"), format!("{} → {}", plain(&edit.from), plain(&edit.to))]
+    });
+    Table::untitled(values.chain(differences))
+}
+
+/// A revocation or an amendment mostly has its original's.
+pub fn title(heading: &Heading) -> String {
+    heading
+        .original
+        .as_ref()
+        .map_or_else(|| heading.title.clone(), |original| format!("{} of {}", original.kind, heading.title))
+}
+
+pub fn standing(Heading { status, mark, .. }: &Heading) -> String {
+    mark.as_ref().map_or_else(|| status.to_string(), |mark| format!("{status} ({mark})"))
 }
 
 /// The value as it would be typed, and then what it stands for.
@@ -200,5 +220,5 @@ pub fn deadline(task: &TaskBrief) -> String {
 pub fn state_in_words(view: &InstanceView) -> String {
     let mut seen = HashSet::new();
     let people: Vec<_> = view.waiting_on.iter().map(|it| &it.person.id).filter(|id| seen.insert(*id)).collect();
-    if people.is_empty() { view.heading.status.to_string() } else { format!("waiting on {}", some_of(people.iter())) }
+    if people.is_empty() { standing(&view.heading) } else { format!("waiting on {}", some_of(people.iter())) }
 }

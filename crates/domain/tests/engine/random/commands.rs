@@ -138,6 +138,8 @@ fn action(instance: &Instance, dice: &mut Dice) -> Action {
             Recheck => Delegate,
             // It comes with a version of its own.
             Migrate => Approve,
+            // These are for other IDs, and `amending` sends them.
+            Revoke | Amend => Comment,
             // Only a timer may send it.
             Expire if !dice.one_in(10) => Execute,
             action => action,
