@@ -10,6 +10,7 @@ use std::{
 };
 
 use huiqian_domain::{
+    fields::Object,
     flow::{Flow, Human, Step, StepIx, StepKind},
     history::{Change, Migration},
     ids::UserId,
@@ -79,12 +80,10 @@ impl Ledger {
         let mut deeds = Vec::new();
         for (&step, &place) in &self.path {
             let pass = &mut self.passes[place];
-            if pass.acted_on.is_none() {
-                continue;
-            }
+            let Some(then) = pass.acted_on.clone() else { continue };
             pass.is_deed |= is_irreversible(old, step) || moved(step).is_some_and(|new| is_irreversible(next, new));
             // The old version let each edit since then through, and the new one answers for those to come.
-            pass.acted_on = Some(self.form.clone());
+            pass.acted_on = Some(brought_up_to_date(&then, &self.form));
             if pass.is_deed {
                 let left_out = Fault { kind: "an irreversible step was left out", detail: old[step].id.to_string() };
                 deeds.push(moved(step).ok_or(left_out)?);
@@ -94,7 +93,7 @@ impl Ledger {
             if let Variable::FromService { sent, .. } = variable
                 && setter.is_some_and(|step| is_irreversible(old, step))
             {
-                *sent = self.form.clone();
+                *sent = brought_up_to_date(sent, &self.form);
             }
         }
         Ok(deeds)
@@ -150,7 +149,7 @@ impl Ledger {
     }
 
     fn shows_more(&self, old: &Flow, then: &Step, next: &Flow, now: &Step) -> bool {
-        let filled = self.form.iter().filter(|(_, value)| value.as_array().is_none_or(|items| !items.is_empty()));
+        let filled = self.form.iter().filter(|(_, value)| !is_blank(Some(value)));
         let mut shown = filled.map(|(name, _)| name).filter(|name| !now.hidden.contains(name));
         matches!(now.kind, StepKind::Approve(_))
             && shown.any(|name| {
@@ -166,6 +165,17 @@ pub(super) fn find<'a>(act: &Act<'a>) -> Option<(usize, &'a Migration)> {
     let mut changes = act.entry.changes.iter().enumerate();
     changes
         .find_map(|(at, change)| if let Change::Migrated(migration) = change { Some((at, &**migration)) } else { None })
+}
+
+/// The present values of the fields that had one then. Those that were filled in later were not acted on.
+fn brought_up_to_date(then: &Object, now: &Object) -> Arc<Object> {
+    let mut values = now.clone();
+    values.retain(|name, _| !is_blank(then.get(name)));
+    values.into()
+}
+
+fn is_blank(value: Option<&Value>) -> bool {
+    value.is_none_or(|value| value.as_array().is_some_and(Vec::is_empty))
 }
 
 /// The random flows have one type of service.
