@@ -538,3 +538,11 @@ cases:
       - {directory: {users: [{id: sam, away: {to: ann}}]}}
       - {publish: {flow: t, steps: [approve: {id: new, by: [sam]}, approve: {id: a, by: [ann]}, approve: {id: b, by: [bob]}]}}
       - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [sam]}}
+
+  - name: a yes does not outlive an edit to a field that its step has come to hide
+    flow: *abc
+    script:
+      - {by: ivy, do: SUBMIT, form: {n: 1}}
+      - {by: ann, do: APPROVE}
+      - {publish: {flow: t, form: {n: {type: integer}}, steps: [approve: {id: a, by: [ann], hidden: [n]}, approve: {id: b, by: [bob], editable: [n]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [ann]}}

@@ -28,6 +28,8 @@ pub(super) struct Plan<'a> {
     next: &'a Flow,
     /// The place in the new version of each old step that it has.
     places: HashMap<StepIx, StepIx>,
+    /// The fields that any of those steps showed, and now hides.
+    newly_hidden: BTreeSet<&'a str>,
     formers: Formers,
     /// Visits that a `keep_approvals` return undid, and which mean the same under the new version.
     kept: BTreeSet<StepIx>,
@@ -46,8 +48,13 @@ impl<'a> Plan<'a> {
         let by_id: HashMap<_, _> = next.steps.iter().map(|step| (&step.id, step)).collect();
         let place =
             |step: &Step| Some((step.span.start, by_id.get(&step.id).filter(|it| is_same(step, it))?.span.start));
-        let places = old.steps.iter().filter_map(place).collect();
-        let mut plan = Self { old, next, places, formers: Formers::new(), kept: BTreeSet::new(), done: Vec::new() };
+        let places: HashMap<_, _> = old.steps.iter().filter_map(place).collect();
+        let newly_hidden = places.iter().flat_map(|(then, now)| {
+            next[*now].hidden.iter().filter(|field| !old[*then].hidden.contains(field)).map(String::as_str)
+        });
+        let newly_hidden = newly_hidden.collect();
+        let mut plan =
+            Self { old, next, places, newly_hidden, formers: Formers::new(), kept: BTreeSet::new(), done: Vec::new() };
         plan.find_deeds(instance)?;
 
         let passed_over = plan.passed_over(instance);
@@ -168,7 +175,7 @@ impl<'a> Plan<'a> {
             (StepKind::Approve(_), _) => instance
                 .form
                 .names()
-                .any(|field| !is_blank(instance.form.get(field)) && self.uncovers(old, next, field)),
+                .any(|field| !is_blank(instance.form.get(field)) && self.changes_sight(old, next, field)),
             // So may a service's answer, and there is no telling which values it was sent.
             (StepKind::Service(service), StepKind::Service(next)) if service.repeatable => {
                 let steered = self.old.is_steered_by(service.sets.names());
@@ -181,13 +188,14 @@ impl<'a> Plan<'a> {
         (!refit.is_material && !is_outdated).then_some(from)
     }
 
-    /// Whether a step may show one of its people a field that it kept from them.
-    fn uncovers(&self, old: &Step, next: &Step, field: &str) -> bool {
+    /// Whether a step may show one of its people a field that it kept from them, or would let their yes outlive an edit to
+    /// a field that they saw.
+    fn changes_sight(&self, old: &Step, next: &Step, field: &str) -> bool {
         let hides = |step: &Step| step.hidden.iter().any(|it| it == field);
         let readers = |flow: &'a Flow| flow.form.fields.get(field)?.visible_to.as_deref();
         let has_more_readers = readers(self.old)
             .is_some_and(|then| readers(self.next).is_none_or(|now| now.iter().any(|entry| !then.contains(entry))));
-        !hides(next) && (hides(old) || has_more_readers)
+        if hides(next) { self.newly_hidden.contains(field) } else { hides(old) || has_more_readers }
     }
 
     /// Leaves the request at the start of the new version, with the tasks that it had.
