@@ -546,3 +546,12 @@ cases:
       - {by: ann, do: APPROVE}
       - {publish: {flow: t, form: {n: {type: integer}}, steps: [approve: {id: a, by: [ann], hidden: [n]}, approve: {id: b, by: [bob], editable: [n]}]}}
       - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [ann]}}
+
+  - name: a lent task comes back if the new version would not let its borrower have it
+    flow: *ab
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: DELEGATE, lend_to: eve}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [ann], delegate_to: [sam]}]}}
+      - *migrate
+      - {by: ann, do: APPROVE, then: {status: APPROVED}}

@@ -65,8 +65,9 @@ fn lent_task<'t>(turn: &'t Turn<'_>, loan: &Task) -> Option<&'t Task> {
 fn goes_on(turn: &Turn<'_>, loan: &Task) -> bool {
     let may_answer =
         |(step, borrower)| authority::check(turn.lookup(step), &turn.instance[step], loan, borrower).is_ok();
+    let may_have_changed = matches!(turn.entry.action, Action::Recheck | Action::Migrate);
     lent_task(turn, loan).is_some()
-        && (turn.entry.action != Action::Recheck || loan.step.zip(loan.assignee.as_ref()).is_some_and(may_answer))
+        && (!may_have_changed || loan.step.zip(loan.assignee.as_ref()).is_some_and(may_answer))
 }
 
 fn give_back(turn: &mut Turn<'_>, loan: TaskId) {

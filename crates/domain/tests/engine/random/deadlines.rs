@@ -8,7 +8,7 @@ use huiqian_domain::{
     flow::{Deadline, OnTimeout, StepKind, Timing},
     history::Change,
     ids::UserId,
-    instance::{Instance, Origin, Task},
+    instance::{Cause, Instance, Origin, Task},
     status::TaskStatus,
     time::Time,
 };
@@ -60,7 +60,13 @@ fn deadlines(office: &Office, before: Option<&Instance>, task: &Task, timing: &T
         old.thawed_status().is_dispatched() || (entry.action == Action::AdminResume && old.clock.due_at.is_some())
     };
     let was = |id| before?.task(id).filter(|old| has_clock(old));
-    let old = was(task.id).or(entry.task.filter(|_| is_handed_on).and_then(was));
+    // A lent task that comes back to someone who is away goes on to their stand-in.
+    let lent = before.into_iter().flat_map(|it| &it.tasks).filter(|loan| loan.status.is_open());
+    let came_back = lent.filter_map(|loan| loan.returns_to).find(|lent| {
+        let lent = &office.instance()[*lent];
+        (lent.visit, lent.seat, lent.part) == (task.visit, task.seat, task.part) && lent.was_ended_as(Cause::Delegated)
+    });
+    let old = was(task.id).or(entry.task.filter(|_| is_handed_on).or(came_back).and_then(was));
     let is_escalated = entry.action == Action::Escalate && old.is_some_and(|old| old.assignee != task.assignee);
     let Some(old) = old.filter(|_| !is_escalated) else { return vec![anew] };
 

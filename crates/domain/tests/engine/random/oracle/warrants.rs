@@ -263,6 +263,10 @@ impl Ledger {
         if let Some((_, had)) = job.asked_before.as_ref().filter(|(claimer, _)| claimer == person) {
             ways.push(had.clone());
         }
+        // A pool that an admin made up is not looked up again.
+        if !self.passes[pass].appointed.is_empty() {
+            ways.push(as_member(&self.passes[pass].began, person));
+        }
         // A change of manager or head does not take a task away from a pool that would have nobody else.
         if self.since_recheck.iter().any(|when| self.search(act.flow, pass, when).named().people.is_empty()) {
             let since_it_began = self.moments.iter().filter(|(begun, _)| *begun > pass);
