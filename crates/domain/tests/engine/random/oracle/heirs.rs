@@ -9,7 +9,7 @@ use huiqian_domain::{
     flow::{Rule, StepIx, StepKind},
     history::Change,
     ids::{SeatId, TaskId, UserId},
-    instance::{StepOutcome, Task},
+    instance::{Origin, StepOutcome, Task},
     status::TaskStatus,
 };
 
@@ -115,7 +115,7 @@ impl Ledger {
         let is_seated = |person: &UserId| {
             let gets_a_task = act.entry.changes.iter().any(|change| {
                 matches!(change, Change::TaskMade(task) if task.step == Some(self.passes[place].step)
-                    && task.seat != seat && task.assignee.as_ref() == Some(person))
+                    && task.origin == Origin::Flow && task.seat != seat && task.assignee.as_ref() == Some(person))
             });
             gets_a_task || self.says.iter().any(|say| say.pass == place && say.owner.as_ref() == Some(person))
         };
