@@ -90,9 +90,11 @@ fn assert_a_second_time_changes_nothing(request: &Request, command: &Command) {
 fn assert_only_those_asked_see_more(office: &Office, before: &Instance, old: &Flow) {
     let (after, next, facts) = (office.instance(), office.flow(), office.facts());
     for person in office.catalog.directory.users() {
-        let is_asked = after.visits.iter().any(|(step, visit)| {
-            let is_copied = after.copied.iter().any(|it| it.step == *step && it.people.contains(&person.id));
-            is_copied || after.tasks_of(visit).any(|task| task.involves(&person.id))
+        let is_asked = has(office.history.last().unwrap(), |change| match change {
+            Change::TaskMade(task) => after[task.id].involves(&person.id),
+            Change::TasksInherited { tasks, .. } => tasks.iter().any(|(task, _)| after[*task].involves(&person.id)),
+            Change::Copied(copied) => copied.people.contains(&person.id),
+            _ => false,
         });
         let sees = |instance: &Instance, name: &str| {
             let shown = engine::access(instance, person, &facts)?.shown(name, before.form.get(name)?.clone());
