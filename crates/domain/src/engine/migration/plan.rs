@@ -201,6 +201,16 @@ impl<'a> Plan<'a> {
     /// Leaves the request at the start of the new version, with the tasks that it had.
     pub fn carry_out(self, turn: &mut Turn<'a>, to: FlowVersion, refit: Refit) -> Vec<Deed> {
         let instance = &turn.instance;
+        let in_use = instance.tasks.iter().filter_map(|task| task.step).chain(instance.copied.iter().map(|it| it.step));
+        let in_use: BTreeSet<_> = in_use.chain(self.kept.iter().copied()).map(StepIx::whole).collect();
+        let migration = Migration {
+            to,
+            places: in_use.iter().filter_map(|step| Some((*step, self.place_of(*step)?))).collect(),
+            dropped: in_use.iter().filter_map(|step| self.dropped(instance, *step)).collect(),
+            acted: self.acted(instance),
+            title: refit.title,
+        };
+
         let known: BTreeSet<_> = instance.visits.keys().chain(instance.kept.keys()).copied().collect();
         for step in known.into_iter().rev() {
             let is_open = turn.instance.visits.get(&step).is_some_and(|visit| !visit.has_ended());
@@ -211,16 +221,6 @@ impl<'a> Plan<'a> {
             }
         }
 
-        let instance = &turn.instance;
-        let in_use = instance.tasks.iter().filter_map(|task| task.step).chain(instance.copied.iter().map(|it| it.step));
-        let in_use: BTreeSet<_> = in_use.chain(self.kept.iter().copied()).map(StepIx::whole).collect();
-        let migration = Migration {
-            to,
-            places: in_use.iter().filter_map(|step| Some((*step, self.place_of(*step)?))).collect(),
-            dropped: in_use.iter().filter_map(|step| self.dropped(instance, *step)).collect(),
-            acted: self.acted(instance),
-            title: refit.title,
-        };
         turn.flow = self.next;
         turn.record(Change::Migrated(Box::new(migration)));
         if let Some(values) = refit.values {
