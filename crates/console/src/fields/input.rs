@@ -75,10 +75,14 @@ impl Inputs<'_> {
         let is_wide = matches!(field.known_kind(), FieldType::Table | FieldType::File | FieldType::Files);
         let help = field.help.as_ref().map(|_| format!("{name}:help"));
         let unit = field.unit.as_ref().filter(|_| field.computed.is_none() && !is_wide);
+        // A cell is too narrow to share with its unit.
+        let (unit, unit_in_label) = if name.contains('[') { (None, unit) } else { (unit, None) };
         html! {
             .field.wide[is_wide].invalid[mark.is_some()].unshown[spot.is_shown == Some(false)] data-name=(name)
                 role="group" aria-labelledby={ (name) ":label" } aria-describedby=[&help] {
-                label.required[spot.is_required(field)] id={ (name) ":label" } for=(name) { (field.label) }
+                label.required[spot.is_required(field)] id={ (name) ":label" } for=(name) {
+                    (field.label) @if let Some(unit) = unit_in_label { " (" bdi { (unit) } ")" }
+                }
                 @if let Some(unit) = unit { .measured { (control) bdi { (unit) } } } @else { (control) }
                 @if let Some(text) = &field.help { small id=[&help] dir="auto" { (text) } }
                 @if let Some(condition) = &field.show_when {

@@ -157,7 +157,7 @@ impl Act {
         let meant = || view.tasks.iter().filter(|task| self.group.is_none() || task.brief.group == self.group);
         if let Some(group) = self.group.as_ref().filter(|_| meant().next().is_none()) {
             let known: BTreeSet<_> = view.tasks.iter().filter_map(|task| task.brief.group.as_deref()).collect();
-            let help = suggestion(group, known.into_iter()).map(|help| format!("; {help}")).unwrap_or_default();
+            let help = suggestion(group, known).map(|help| format!("; {help}")).unwrap_or_default();
             return Err(Exit::Usage.because(format!("no task that you can see is for the group `{group}`{help}")));
         }
         let fitting: Vec<_> = meant().filter(|task| task.offers(self.action)).collect();

@@ -8,7 +8,7 @@ use super::{api::Api, failure::Exit};
 impl Api {
     /// An ID may look like a number, and then comes first. What is neither is left for the gateway to refuse.
     pub async fn id_of(&self, typed: &str) -> Result<String> {
-        if !typed.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u64>().is_ok()) {
+        if typed.rsplit_once('-').is_none_or(|(_, number)| number.parse::<u64>().is_err()) {
             return Ok(typed.into());
         }
         match self.get::<InstanceView>(&["instances", typed], &()).await {
