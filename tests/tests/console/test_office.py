@@ -309,7 +309,7 @@ def test_an_away_rule_sends_new_tasks_to_the_stand_in(at):
 def test_the_editor_shows_errors_and_the_diagram_before_publishing(at):
     admin = at("admin", "/admin/editor?flow=expense")
     source = admin.input_value("textarea")
-    admin.fill("textarea", source.replace("form.amount >= 10000", "form.amuont >= 10000"))
+    admin.fill("textarea", source.replace("form.amount < 10000", "form.amuont < 10000"))
     expect(admin.locator("#preview")).to_contain_text("amuont")
     expect(admin.locator("#preview .notice.bad")).to_contain_text("Line ")
     admin.fill("textarea", source.replace("name: Finance", "name: Treasury"))
