@@ -87,3 +87,74 @@ cases:
       - {by: zed, do: ADMIN_SUSPEND, comment: wait}
       - {wait: 13h}
       - {by: zed, do: ADMIN_RESUME, comment: go on, then: {due: {ann: 2027-01-05T16:00:00Z}}}
+
+  - name: a task that is escalated to someone who is away counts in their stand-in's hours
+    directory: {users: [{id: ivy}, {id: ann, manager: sam}, {id: sam, away: {to: bob}}, {id: bob, calendar: late}]}
+    calendar: {calendar: late, time_zone: UTC, hours: 14:00-22:00}
+    flow: {flow: t, calendar: approver, steps: [approve: {id: a, by: [ann], due: 2h}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ESCALATE, then: {due: {bob: 2027-01-04T16:00:00Z}}}
+
+  - name: a delegate who has had to wait their turn is not timed out as the task reaches them
+    flow:
+      flow: t
+      form: {amount: {type: decimal, required: true}}
+      steps: [approve: {id: a, by: [ann, bob, cai], rule: in_order, editable: [amount], due: 2h, on_timeout: approve}]
+    script:
+      - {by: ivy, do: SUBMIT, form: {amount: 1}}
+      - {by: ann, do: APPROVE}
+      - {wait: 30m}
+      - {by: bob, do: EXECUTE, form: {amount: 2}}
+      - {by: bob, do: DELEGATE, users: [eve], then: {open: [ann]}}
+      - {wait: 110m}
+      - {by: ann, do: APPROVE, form: {amount: 9000}, then: {due: {eve: 2027-01-04T13:20:00Z}}}
+
+  - name: a signer's task that was delegated to a role is not for someone who has lost it
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ADD_SIGN, users: [eve], position: BEFORE}
+      - {by: eve, do: DELEGATE, role: finance}
+      - {by: bob, do: CLAIM}
+      - {directory: {users: [{id: bob, roles: []}, {id: cai, roles: []}]}}
+      - {by: bob, do: APPROVE, refused: INELIGIBLE_USER}
+
+  - name: a group whose approval was voided after a jump is asked again, not kept
+    flow:
+      flow: t
+      form: {lines: {type: table, columns: {dept: {type: department, required: true}, amount: {type: decimal}}}}
+      steps:
+        - approve: {id: heads, per: lines.dept, by: [{department_head: 1, of: group}]}
+        - approve: {id: books, by: [cai], editable: [lines]}
+    script:
+      - {by: ivy, do: SUBMIT, form: {lines: [{dept: east, amount: 1}, {dept: west, amount: 2}]}}
+      - {by: sam, do: APPROVE}
+      - {by: zed, do: JUMP, target_step: books, comment: urgent}
+      - {by: cai, do: EXECUTE, form: {lines: [{dept: east, amount: 9}, {dept: west, amount: 2}]}}
+      - {by: cai, do: RETURN, target_step: initiator, keep_approvals: true}
+      - {by: ivy, do: RESUBMIT, then: {open: [sam, mei]}}
+
+  - name: a manager who has the initiator's seat keeps it through a change of manager
+    flow: &for_initiator
+      flow: t
+      steps:
+        - parallel:
+            id: both
+            branches:
+              - {id: one, steps: [approve: {id: a, by: [{role: finance}], rule: all, if_initiator: manager, apart_from: [b]}]}
+              - {id: two, steps: [approve: {id: b, by: [max]}]}
+    script:
+      - {by: bob, do: SUBMIT}
+      - {directory: {users: [{id: bob, manager: sam}]}}
+      - {by: max, do: APPROVE, task_id: 1, then: {open: [cai, max]}}
+
+  - name: and their delegate keeps it when they act in a step apart, but not once the initiator has lost the role
+    flow: *for_initiator
+    script:
+      - {by: bob, do: SUBMIT}
+      - {by: max, do: DELEGATE, task_id: 1, users: [eve]}
+      - {by: max, do: APPROVE, step: b}
+      - {by: eve, do: EXECUTE}
+      - {directory: {users: [{id: bob, roles: []}]}}
+      - {by: eve, do: APPROVE, refused: INELIGIBLE_USER}

@@ -6,7 +6,7 @@ use huiqian_domain::{
     fields::Object,
     flow::StepIx,
     ids::{RoleId, SeatId, TaskId, UserId, Version},
-    instance::{StepOutcome, VisitState},
+    instance::{Part, StepOutcome, Task, VisitState},
     status::TaskStatus,
 };
 
@@ -22,7 +22,7 @@ pub struct Pass {
     pub step: StepIx,
     pub group: Option<Group>,
     pub began: Moment,
-    /// When a field that its lists of people read was last edited.
+    /// When a field that its lists of people read was last edited, or its pool last read a variable.
     pub edited: Option<Moment>,
     pub variables: BTreeMap<String, Variable>,
     pub was_returned: bool,
@@ -112,4 +112,8 @@ impl Pass {
         let VisitState::Ended(outcome) = self.state else { return None };
         Some(outcome)
     }
+}
+
+pub fn is_signer(task: &Task) -> bool {
+    matches!(task.part, Part::Before | Part::After)
 }
