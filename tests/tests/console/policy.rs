@@ -54,7 +54,7 @@ async fn play(variant: &[(&str, &str)]) -> anyhow::Result<()> {
 }
 
 async fn publish_table(deployment: &Deployment, name: &str, csv: &str) -> anyhow::Result<()> {
-    let table = Table::read(csv.as_bytes(), Encoding::default(), [].into_iter())?.table;
+    let table = Table::read(csv.as_bytes(), Encoding::default(), [])?.table;
     let mut edit = Edit::begin(&deployment.pool, &TENANT).await?;
     edit.publish_table(name, &Content::from(&table), None).await?;
     Ok(edit.commit().await?)
