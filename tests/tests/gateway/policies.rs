@@ -149,3 +149,24 @@ async fn a_request_is_found_by_its_number_by_those_who_may_read_it() {
         assert_eq!(each(&page["items"], "/id"), found, "{reader}'s {list}");
     }
 }
+
+#[tokio::test]
+async fn a_fault_in_a_hidden_field_does_not_quote_it() {
+    let office = Office::open().await;
+    let flow = "
+flow: t
+form:
+  index: {type: integer, required: true}
+  codes: {type: any, required: true, visible_to: [bob]}
+  picked: {type: any, computed: '1 / form.index + len(form.codes)'}
+  note: {type: text, show_when: len(form.codes) > 1}
+steps: [approve: {id: a, by: [ann], editable: [index, note]}]";
+    office.publish(flow).await;
+    office.submit("t", "t", json!({"index": 1, "codes": ["SECRET"]})).await;
+    let edit = |form: Value| json!({"action": "EXECUTE", "taskId": 1, "form": form});
+    let refused = office.act("ann", "t", edit(json!({"index": 0}))).await;
+    assert_eq!(refused.problem(), (422, "INVALID_FORM", "form"));
+    assert!(!refused.json.to_string().contains("picked"), "{}", refused.json);
+    let tried = office.person("ann").post("/instances/t/actions?dryRun=true", edit(json!({"note": "x"}))).await;
+    assert_eq!(tried.status, 403, "whether the note is dropped would tell of the codes");
+}

@@ -146,7 +146,7 @@ impl<'a> Reading<'a> {
 
     /// Whether trying out values for these fields could tell the caller what a hidden one holds.
     pub fn could_probe(&self, edits: &Object) -> bool {
-        self.secrets.meets(self.flow, edits.keys().map(String::as_str).collect())
+        self.secrets.meets(self.flow, edits.keys().map(String::as_str).collect()) || self.would_tell_a_condition(edits)
     }
 
     /// Whether trying to hand a task to each colleague could tell the caller whom a hidden field excludes or qualifies.

@@ -56,7 +56,7 @@ impl Reading<'_> {
     }
 
     /// Whether a field would keep or lose a new value by what is hidden.
-    fn would_tell_a_condition(&self, edits: &Object) -> bool {
+    pub(super) fn would_tell_a_condition(&self, edits: &Object) -> bool {
         let may_change = |name: &str, field: &Field| {
             edits.contains_key(name) || field.with_columns().iter().any(|it| it.rules.formulas().next().is_some())
         };

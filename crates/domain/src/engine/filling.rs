@@ -65,7 +65,7 @@ pub fn try_edit(instance: &Instance, command: &Command, facts: &Facts<'_>) -> Re
     }
     let (mut filled, places) = merged_and_filled(&turn, json)?;
     let secrets = turn.secrets_from(&command.actor);
-    let is_shown = |path: &String| !secrets.has_whole_field(path.split(['.', '[']).next().unwrap_or(path));
+    let is_shown = |path: &String| !secrets.has_whole_field(field_of(path));
     filled.changed.retain(is_shown);
     filled.not_shown.retain(is_shown);
     filled.required.retain(is_shown);
@@ -113,7 +113,11 @@ fn merged_and_filled<'a>(turn: &Turn<'a>, json: &str) -> Result<(Filled, Option<
     let renumber = |path: &mut String| places.as_ref().is_none_or(|places| renumber(path, places));
     let renumber_faults = |faults: &mut Vec<Fault>| {
         for fault in faults {
-            if !renumber(&mut fault.path) {
+            if secrets.has_whole_field(field_of(&fault.path)) {
+                // Its cause may quote a hidden value, such as the key of a row that is missing.
+                let cause = "leaves a field that is hidden from you without a good value".into();
+                *fault = Fault { path: String::new(), flaw: Flaw::Incomputable, cause };
+            } else if !renumber(&mut fault.path) {
                 fault.path.truncate(fault.path.find('[').unwrap_or(fault.path.len()));
                 (fault.flaw, fault.cause) = (Flaw::Incomputable, "has a fault in a row of another group".into());
             }
@@ -188,6 +192,10 @@ fn readable_by<'r, const N: usize>(
     let may_read =
         |request: &Instance, id: &UserId| catalog.directory.user(id).is_some_and(|it| request.may_be_read_by(it));
     requests.iter().filter(|request| people.iter().all(|person| may_read(request, person))).collect()
+}
+
+fn field_of(path: &str) -> &str {
+    path.split(['.', '[']).next().unwrap_or(path)
 }
 
 /// Makes a path count rows as its sender did, unless it is in a row that they did not give.
