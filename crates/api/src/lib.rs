@@ -4,6 +4,7 @@
 //! the console renders them and the command line reads them. `schemas/openapi.json` is generated from them, so a doc
 //! comment here is public. Nothing here knows of PostgreSQL or Kafka.
 
+mod bulk;
 mod code;
 mod command;
 mod common;
@@ -21,6 +22,7 @@ mod published;
 mod step;
 mod table;
 
+pub use bulk::*;
 pub use code::*;
 pub use command::*;
 pub use common::*;

@@ -42,6 +42,10 @@ pub struct Highlight {
 #[into_params(parameter_in = Query)]
 pub struct Search {
     pub flow: Option<String>,
+    /// Is on this version of `flow` now.
+    pub flow_version: Option<i32>,
+    /// Is in the step of this ID now. `initiator` finds those that were returned.
+    pub step: Option<String>,
     #[param(value_type = Option<names::InstanceStatus>)]
     pub status: Option<InstanceStatus>,
     pub initiator: Option<String>,

@@ -3,7 +3,8 @@
 use huiqian_api::{Act, BatchAction, BatchDecision, BatchReceipt, Handover, Limit, Outcome, Problem, TaskResult};
 use huiqian_domain::{
     command::{Action, Command, check_id},
-    ids::{InstanceId, TaskId},
+    directory::Directory,
+    ids::{InstanceId, TaskId, UserId},
     instance::Task,
     refusal::Code,
 };
@@ -52,20 +53,10 @@ pub async fn hand_over(
     key: &IdempotencyKey,
 ) -> Result<BatchReceipt, Problem> {
     let directory = &admin.catalog.directory;
-    let ineligible = |field, what| Code::IneligibleUser.because(format!("`{field}` is not {what}.")).at(field);
-    directory.user(&from).ok_or_else(|| ineligible("from", "in the directory"))?;
-    directory
-        .active_user(&to)
-        .filter(|_| to != from)
-        .ok_or_else(|| ineligible("to", "another, active user").with("cause", "not_another"))?;
+    check_handover(directory, ("from", &from), ("to", &to))?;
     if reason.trim().is_empty() {
         return Err(Code::ReasonRequired.because("A handover needs a `reason`.").at("reason").into());
     }
-    // A pool stays with its other candidates, as long as there are any.
-    let is_theirs_alone = |task: &Task| match &task.assignee {
-        Some(assignee) => **assignee == *from,
-        None => task.candidates.iter().all(|other| **other == *from || directory.active_user(other).is_none()),
-    };
     let reassign = Act { users: vec![to], comment: Some(reason), ..Act::new(Action::AdminReassign) };
 
     let list = List { tenant: &admin.tenant, source: Source::Open, person: &from, filter: Filter::default() };
@@ -74,7 +65,7 @@ pub async fn hand_over(
         let page = gateway.db(async |db| list.page(db, after, Limit::MAX.get()).await).await?;
         for (place, instance) in page.rows {
             let task = TaskId(place.item);
-            if instance.task(task).is_some_and(is_theirs_alone) {
+            if instance.task(task).is_some_and(|task| is_theirs_alone(directory, &from, task)) {
                 let command = for_task(admin, instance.id, task, reassign.clone(), key);
                 commands.push(command.map_err(|problem| problem.renaming("comment", "reason"))?);
             }
@@ -85,6 +76,31 @@ pub async fn hand_over(
         }
     }
     Ok(BatchReceipt { more: after.is_some(), ..report(gateway, admin, &commands).await? })
+}
+
+/// Each person comes with the field that names them.
+pub(super) fn check_handover(
+    directory: &Directory,
+    (from_field, from): (&str, &str),
+    (to_field, to): (&str, &str),
+) -> Result<(), Problem> {
+    let ineligible = |field, what| Code::IneligibleUser.because(format!("`{field}` is not {what}.")).at(field);
+    directory.user(from).ok_or_else(|| ineligible(from_field, "in the directory"))?;
+    let another = directory.active_user(to).filter(|_| to != from);
+    another.ok_or_else(|| ineligible(to_field, "another, active user").with("cause", "not_another"))?;
+    Ok(())
+}
+
+/// A pool stays with its other candidates, as long as there are any.
+pub(super) fn is_theirs_alone(directory: &Directory, person: &str, task: &Task) -> bool {
+    let is_them = |user: &UserId| user.as_str() == person;
+    match &task.assignee {
+        Some(assignee) => is_them(assignee),
+        None => {
+            task.candidates.iter().any(is_them)
+                && task.candidates.iter().all(|other| is_them(other) || directory.active_user(other).is_none())
+        }
+    }
 }
 
 fn for_task(caller: &Caller, id: InstanceId, task: TaskId, act: Act, key: &IdempotencyKey) -> Result<Command, Problem> {

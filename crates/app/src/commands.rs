@@ -151,15 +151,18 @@ pub(super) async fn send(
     commands: &[Command],
 ) -> Result<Vec<Result<Receipt, Problem>>, Problem> {
     let answers = gateway.0.command_sender.send(commands, caller.traceparent.as_deref()).await?;
-    let results = commands.iter().zip(answers).map(|(command, answered)| match answered {
+    Ok(commands.iter().zip(answers).map(|(command, answered)| result_of(caller, command, answered)).collect())
+}
+
+pub(super) fn result_of(caller: &Caller, command: &Command, answered: Option<Answered>) -> Result<Receipt, Problem> {
+    match answered {
         None => Ok(pending(&command.instance_id, &command.command_id)),
         Some(Answered { at, answer: Some(answer) }) => receipt(Answer { duplicate: at < caller.now, ..answer }),
         Some(Answered { answer: None, .. }) => {
             let reused = Code::CommandIdReused.because("This key was already used for a different request.");
             Err(reused.at("Idempotency-Key").into())
         }
-    });
-    Ok(results.collect())
+    }
 }
 
 pub(super) fn submit_command(caller: &Caller, input: Submission, key: &IdempotencyKey) -> Command {

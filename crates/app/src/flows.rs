@@ -146,7 +146,7 @@ pub async fn versions(
     Ok(Page::first(paging.limit, found, |publication| publication.version.to_string()))
 }
 
-fn latest(caller: &Caller, key: &str) -> Result<FlowVersion, Problem> {
+pub fn latest(caller: &Caller, key: &str) -> Result<FlowVersion, Problem> {
     let latest = caller.catalog.latest(key).map(|(version, _)| version);
     latest.ok_or_else(|| Problem::not_found(format!("No flow `{key:.128}` has been published.")))
 }

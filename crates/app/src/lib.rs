@@ -10,6 +10,7 @@
 pub mod admission;
 pub mod attachments;
 pub mod batches;
+pub mod bulk;
 pub mod calendars;
 mod caller;
 mod command_sender;
@@ -70,6 +71,7 @@ struct Shared {
     short_histories: Turns,
     long_histories: Turns,
     searches: Turns,
+    bulk_runs: Turns,
 }
 
 impl Gateway {
@@ -91,6 +93,7 @@ impl Gateway {
             short_histories: Turns::at_once(4),
             long_histories: Turns::at_once(1),
             searches: Turns::at_once(1),
+            bulk_runs: Turns::at_once(2),
         })))
     }
 

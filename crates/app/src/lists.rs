@@ -20,10 +20,20 @@ use super::{Admin, Caller, Gateway, bad_cursor, people, reading::Reading};
 pub const COUNT_CAP: u32 = 1_000;
 pub const TO_DO_CAP: u32 = 100_000;
 
-/// The instances that the caller may read.
-pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Result<Page<Summary>, Problem> {
-    let filter = Filter {
-        flow: term("flow", &search.flow)?,
+/// No index knows an instance's step, so a search by step reads so many pages of so many instances at most.
+const STEP_PAGES: usize = 10;
+const STEP_PAGE: u16 = 500;
+
+/// All of a search but its step.
+pub(super) fn filter_of<'a>(caller: &'a Caller, search: &'a Search) -> Result<Filter<'a>, Problem> {
+    let flow = term("flow", &search.flow)?;
+    if search.flow_version.is_some() && flow.is_none() {
+        return Err(Problem::invalid("`flowVersion` needs a `flow`.").at("flowVersion"));
+    }
+    Ok(Filter {
+        flow,
+        versions: search.flow_version.map(|version| (version, version)),
+        prefers_unfinished: term("step", &search.step)?.is_some(),
         status: search.status,
         initiator: term("initiator", &search.initiator)?,
         assignee: term("assignee", &search.assignee)?,
@@ -32,7 +42,15 @@ pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Resu
         started_before: search.started_before.map(Time::from),
         text: words(&search.q)?,
         ..caller.filter()
-    };
+    })
+}
+
+/// The instances that the caller may read.
+pub async fn search(gateway: &Gateway, caller: &Caller, search: &Search) -> Result<Page<Summary>, Problem> {
+    let filter = filter_of(caller, search)?;
+    if let Some(step) = term("step", &search.step)? {
+        return page_at_step(gateway, caller, List::search(&caller.tenant, filter), step, search).await;
+    }
     let list =
         |filter| page(gateway, caller, List::search(&caller.tenant, filter), &search.cursor, search.limit, plain_line);
     // However old it is. If there is none, the text may be an ID or part of a title.
@@ -186,15 +204,56 @@ async fn page(
     limit: Limit,
     line: impl Fn(&Reading<'_>, Option<&Task>) -> Option<Summary>,
 ) -> Result<Page<Summary>, Problem> {
-    let after = cursor.as_deref().map(|cursor| place_in(cursor).ok_or_else(bad_cursor)).transpose()?;
+    let after = place_after(cursor)?;
     let page = gateway.db(async |db| list.page(db, after, limit.get()).await).await?;
     let instances: Vec<_> = page.rows.iter().map(|(_, instance)| instance).collect();
     let caller = gateway.caught_up(caller, instances).await?;
     let items = page.rows.iter().filter_map(|(place, instance)| {
         line(&Reading::open(&caller, instance)?, task_at(list.source, *place, instance))
     });
-    let next = page.next.map(|Place { at, instance, item }| format!("{}.{instance}.{item}", at.0));
-    Ok(Page { items: items.collect(), next })
+    Ok(Page { items: items.collect(), next: page.next.map(cursor_of) })
+}
+
+async fn page_at_step(
+    gateway: &Gateway,
+    caller: &Caller,
+    list: List<'_>,
+    step: &str,
+    search: &Search,
+) -> Result<Page<Summary>, Problem> {
+    let (mut items, mut after) = (Vec::new(), place_after(&search.cursor)?);
+    for _ in 0..STEP_PAGES {
+        let page = gateway.db(async |db| list.page(db, after, STEP_PAGE).await).await?;
+        let instances: Vec<_> = page.rows.iter().map(|(_, instance)| instance).collect();
+        let caller = gateway.caught_up(caller, instances).await?;
+        for (place, instance) in &page.rows {
+            if is_at(&caller, instance, step) {
+                if items.len() == usize::from(search.limit.get()) {
+                    return Ok(Page { items, next: after.map(cursor_of) });
+                }
+                items.extend(Reading::open(&caller, instance).map(|reading| reading.summary(None)));
+            }
+            after = Some(*place);
+        }
+        after = page.next;
+        // A short page has read as much as any one may.
+        if after.is_none() || page.rows.len() < STEP_PAGE.into() {
+            break;
+        }
+    }
+    Ok(Page { items, next: after.map(cursor_of) })
+}
+
+pub(super) fn is_at(caller: &Caller, instance: &Instance, step: &str) -> bool {
+    caller.catalog.flow(&instance.flow, instance.flow_version).is_some_and(|flow| instance.is_at(flow, step))
+}
+
+pub(super) fn cursor_of(Place { at, instance, item }: Place) -> String {
+    format!("{}.{instance}.{item}", at.0)
+}
+
+pub(super) fn place_after(cursor: &Option<String>) -> Result<Option<Place>, Problem> {
+    cursor.as_deref().map(|cursor| place_in(cursor).ok_or_else(bad_cursor)).transpose()
 }
 
 fn place_in(cursor: &str) -> Option<Place> {

@@ -6,6 +6,7 @@ mod authorities;
 pub mod backlog;
 pub mod batch;
 mod borrowing;
+pub mod bulk_runs;
 pub mod catalog;
 pub mod checkpoints;
 mod database;

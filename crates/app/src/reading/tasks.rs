@@ -145,6 +145,7 @@ impl<'a> Reading<'a> {
             }
             Origin::Flow => (WhyKind::Flow, None),
             Origin::Admin => (WhyKind::Admin, None),
+            Origin::Added if task.was_added_by_an_admin() => (WhyKind::Admin, None),
             Origin::Added => (WhyKind::Added, task.added_by.as_ref()),
             Origin::Delegated { from, kind: DelegationType::Auto, .. } => (WhyKind::StandIn, Some(from)),
             Origin::Delegated { from, .. } => (WhyKind::Delegated, Some(from)),

@@ -5,6 +5,7 @@ use huiqian_api::Paging;
 use huiqian_app::flows;
 use maud::html;
 
+use super::bulk;
 use crate::{
     Shown,
     diagram::diagram,
@@ -72,6 +73,11 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                             }
                         }
                     } } }
+                    @if shown < flow.latest_version {
+                        (bulk::migrate_button(&v, &key, Some(shown), flow.latest_version))
+                    } @else if shown > 1 {
+                        (bulk::migrate_button(&v, &key, None, shown))
+                    }
                     (next_page(&v, versions.next.map(|cursor| link(&path, &[("cursor", &cursor)]))))
                 }
                 section.card {

@@ -70,20 +70,27 @@ pub fn form(v: &Visitor, saved @ Saved { form, at, .. }: &Saved) -> Markup {
             summary { (v.t("handover")) }
             form.fields method="post" action=(PATH) autocomplete="off" {
                 (once(v))
-                .parts {
-                    @for (name, among, label) in [("from", Among::PeopleEver, v.t("handover-from")), ("to", Among::People, v.t("handover-to"))] {
-                        .field {
-                            label.required for=(name) { (label) }
-                            (among.input(v, name, &form.all(name).collect::<Vec<_>>(), false))
-                        }
-                    }
-                }
+                (people(v, form))
                 .field {
                     label.required for="reason" { (v.t("reason")) }
                     input #reason name="reason" value=(form.text("reason")) required;
                 }
                 .buttons { button.primary { (v.t("handover-confirm")) } }
                 (draft(v).status(saved, true, PATH))
+            }
+        }
+    }
+}
+
+/// Whose tasks, and who gets them.
+pub fn people(v: &Visitor, form: &Params) -> Markup {
+    html! {
+        .parts {
+            @for (name, among, label) in [("from", Among::PeopleEver, v.t("handover-from")), ("to", Among::People, v.t("handover-to"))] {
+                .field {
+                    label.required for=(name) { (label) }
+                    (among.input(v, name, &form.all(name).collect::<Vec<_>>(), false))
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Administration: repairs, every request, flows, tables, failed deliveries and charts.
 
 mod attention;
+mod bulk;
 mod charts;
 mod deliveries;
 mod editor;
@@ -20,6 +21,8 @@ pub fn routes() -> Router<Gateway> {
     Router::new()
         .route("/admin", get(attention::show).post(handover::send))
         .route("/instances", get(search::show))
+        .route("/admin/bulk", axum::routing::post(bulk::begin))
+        .route("/admin/bulk/{id}", get(bulk::show).post(bulk::decide))
         .route("/admin/flows", get(flows::list))
         .route("/admin/flows/{flow}", get(flows::show))
         .route("/admin/editor", get(editor::show).post(editor::publish))

@@ -1,9 +1,9 @@
 //! Every request that the reader may see, which for admins and auditors is all of them.
 
 use huiqian_api::Search;
-use huiqian_app::lists::search;
-use huiqian_domain::status::InstanceStatus;
-use maud::html;
+use huiqian_app::{flows, lists::search};
+use huiqian_domain::{ids::StepId, status::InstanceStatus};
+use maud::{Markup, html};
 use strum::IntoEnumIterator;
 
 use crate::{
@@ -14,22 +14,29 @@ use crate::{
 };
 
 pub async fn show(v: Visitor, query: Params) -> Shown {
-    let [flow, q, cursor] = ["flow", "q", "cursor"].map(|name| query.owned(name));
-    let asked = Search { flow, q, cursor, status: query.number("status"), ..Default::default() };
+    let [flow, q, cursor, step] = ["flow", "q", "cursor", "step"].map(|name| query.owned(name));
+    // Either may be left over from the flow that was chosen before.
+    let flow_version = query.number("version").filter(|version| flows::definition(&v.caller, query.text("flow"), Some(*version)).is_ok());
+    let step = step.filter(|_| flow.is_some());
+    let asked = Search { flow, flow_version, step, q, cursor, status: query.number("status"), ..Default::default() };
     let found = search(&v.gateway, &v.caller, &asked).await?;
-    let statuses = html! {
+    let more = html! {
         select name="status" aria-label=(v.t("status")) {
             option value="" { (v.t("any-status")) }
             @for status in InstanceStatus::iter() {
                 option value=(status) selected[asked.status == Some(status)] { (v.status(status).1) }
             }
         }
+        (version_and_step(&v, &asked))
     };
     let [flow, q, status] = ["flow", "q", "status"].map(|name| (name, query.text(name)));
+    let version = flow_version.map(|version| version.to_string()).unwrap_or_default();
+    let terms = [flow, ("version", &version), ("step", asked.step.as_deref().unwrap_or_default()), q, status];
+    let may_change = !found.items.is_empty() || found.next.is_some();
     let title = v.t("all-requests");
     let content = html! {
         header.heading { h1 { (title) } }
-        (lists::filters(&v, "/instances", &query, &statuses))
+        (lists::filters(&v, "/instances", &query, &more))
         .card.flush {
             ul.requests { @for it in &found.items { (lists::line(&v, it, &html! {}, &html! {})) } }
             @if found.items.is_empty() {
@@ -39,7 +46,33 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
                 }))
             }
         }
-        (next_page(&v, found.next.map(|cursor| link("/instances", &[flow, q, status, ("cursor", &cursor)]))))
+        (next_page(&v, found.next.map(|cursor| link("/instances", &[&terms[..], &[("cursor", &cursor)]].concat()))))
+        @if may_change && !asked.status.is_some_and(InstanceStatus::is_final) { (super::bulk::form(&v, &terms)) }
     };
     super::page(&v, "/instances", title, content)
+}
+
+/// Once a flow has been chosen. The steps are those of the chosen version, or else of the latest.
+fn version_and_step(v: &Visitor, asked: &Search) -> Markup {
+    let Some(key) = &asked.flow else { return html! {} };
+    let Ok(latest) = flows::latest(&v.caller, key) else { return html! {} };
+    let flow = flows::definition(&v.caller, key, asked.flow_version).ok();
+    let (initiator, chosen) = (StepId::INITIATOR, asked.step.as_deref());
+    let mut steps: Vec<_> = flow.iter().flat_map(|flow| flow.steps.iter().map(|step| step.id.as_str())).collect();
+    steps.push(initiator.as_str());
+    if let Some(gone) = chosen.filter(|chosen| !steps.contains(chosen)) {
+        steps.push(gone);
+    }
+    html! {
+        select name="version" aria-label=(v.t("versions")) {
+            option value="" { (v.t("any-version")) }
+            @for version in (1..=latest.0).rev() {
+                option value=(version) selected[asked.flow_version == Some(version)] { "v" (version) }
+            }
+        }
+        select name="step" aria-label=(v.t("current-step")) {
+            option value="" { (v.t("any-step")) }
+            @for id in steps { option value=(id) selected[chosen == Some(id)] { (flow.map_or(id, |flow| v.step_name(flow, id))) } }
+        }
+    }
 }

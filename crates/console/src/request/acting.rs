@@ -1,5 +1,7 @@
 //! From a pressed button to a command.
 
+use std::collections::BTreeSet;
+
 use axum::extract::Path;
 use huiqian_api::{Act, FieldView, InboxQuery, InstanceView, Limit, Problem};
 use huiqian_app::{
@@ -89,6 +91,9 @@ pub struct Foreseen {
     /// Decided tasks, in order.
     pub voided: Vec<i32>,
     pub ending: Option<InstanceStatus>,
+    /// For a migration: the names of the steps that would get new tasks, and whether it would be suspended.
+    pub asks: BTreeSet<String>,
+    pub suspends: bool,
 }
 
 pub async fn dry_run(
@@ -100,10 +105,25 @@ pub async fn dry_run(
 ) -> Result<Foreseen, Problem> {
     // The reason may not have been typed yet.
     let act = Act { comment: Some("-".into()), ..command(v, view, flow, chosen, form)? };
+    // The tick for force is offered once this has shown that the request would end.
+    let migrates = chosen.action == Action::Migrate;
+    let act = Act { force: act.force || migrates, ..act };
     let options = SendOptions { key: IdempotencyKey::new(None)?, dry_run: true };
     let receipt = commands::act(&v.gateway, &v.caller, view.heading.id.as_str().into(), act, &options).await?;
-    let ending = receipt.instance_status.and_then(|status| status.known()).filter(|status| status.is_final());
-    Ok(Foreseen { voided: receipt.dry_run.map(|dry_run| dry_run.voided_tasks).unwrap_or_default(), ending })
+    let status = receipt.instance_status.and_then(|status| status.known());
+    let (after, voided) = receipt.dry_run.map(|dry_run| (dry_run.instance, dry_run.voided_tasks)).unwrap_or_default();
+    let new = after.iter().filter(|_| migrates).flat_map(|after| after.tasks.iter().skip(view.tasks.len()));
+    Ok(Foreseen {
+        voided,
+        ending: status.filter(|status| status.is_final()),
+        asks: new.filter(|task| task.is_open()).map(|task| task.brief.step_name.clone()).collect(),
+        suspends: migrates && status == Some(InstanceStatus::Suspended),
+    })
+}
+
+/// The version that a migration's dialog named, or will name.
+pub fn later_version(v: &Visitor, view: &InstanceView, form: &Params) -> Option<i32> {
+    form.number("flow_version").or_else(|| Some(flows::latest(&v.caller, &view.heading.flow).ok()?.0))
 }
 
 /// It depends on the form and not on how the request stands now, so that sending it twice makes the same command.
@@ -112,7 +132,7 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
     let action = chosen.action;
     let variables = if matches!(action, Jump | AdminRetry) { FieldView::all(&flow.variables) } else { Vec::new() };
     Ok(Act {
-        flow_version: form.number("flow_version"),
+        flow_version: later_version(v, view, form).filter(|_| action == Migrate),
         task_id: chosen.task,
         comment: form.owned("comment"),
         attachments: form.all("attachment").filter_map(|it| Attachment::of(&files::read(it))).map(Into::into).collect(),

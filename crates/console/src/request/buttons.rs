@@ -46,7 +46,7 @@ impl Choice {
     }
 
     pub fn may_void(self) -> bool {
-        matches!(self.action, Action::Return | Action::Jump | Action::ApproverWithdraw)
+        matches!(self.action, Action::Return | Action::Jump | Action::ApproverWithdraw | Action::Migrate)
     }
 
     pub fn is_destructive(self, view: &InstanceView) -> bool {

@@ -2,13 +2,13 @@
 
 use huiqian_api::{FieldView, InstanceView, StepStatus, TaskView};
 use huiqian_app::filling::FormOf;
-use huiqian_domain::{command::Action, flow::Flow, ids::StepId, instance::Part};
+use huiqian_domain::{command::Action, flow::{Flow, Rule}, ids::StepId, instance::Part};
 use maud::{Markup, html};
 
 use super::{
     Choice,
-    acting::{Foreseen, dry_run},
-    buttons::human_of,
+    acting::{Foreseen, dry_run, later_version},
+    buttons::{human_of, is_mine},
     details::comment_box,
     editing, unsent,
 };
@@ -37,8 +37,8 @@ pub struct Dialog<'a> {
 impl<'a> Dialog<'a> {
     pub fn new(v: &'a Visitor, view: &'a InstanceView, flow: &'a Flow, chosen: Choice, saved: &'a Saved) -> Self {
         let is_own = saved.form.text("dialog") == chosen.to_string();
-        // The page is at the latest revision, whichever the draft began on.
-        let form = saved.form.pairs().filter(|(name, _)| is_own && *name != "revision").collect();
+        // The page is at the latest revision and offers the latest version, whichever the draft began on.
+        let form = saved.form.pairs().filter(|(name, _)| is_own && !matches!(*name, "revision" | "flow_version")).collect();
         Self { v, view, flow, chosen, saved, form }
     }
 
@@ -113,6 +113,16 @@ impl<'a> Dialog<'a> {
                     (self.people(v.t("forward-to"), false))
                     @let share = holds_the_seat.then_some(("SHARE", v.t("forward-share")));
                     (self.options("mode", [share, Some(("CONSULT", v.t("forward-consult")))]))
+                },
+                Action::AddSign if self.task().is_some_and(|task| !is_mine(v, task) || task.offers(Action::Claim)) => {
+                    (self.people(v.t("signers"), true))
+                    @let all_must_agree = step.filter(|step| !step.rule.counts_votes() && step.rule != Rule::Any);
+                    @let alongside = all_must_agree.map(|_| ("ALONGSIDE", v.t("signers-alongside-them")));
+                    (self.options("position", [alongside, Some(("BEFORE", v.t("signers-before-them"))), Some(("AFTER", v.t("signers-after-them")))]))
+                },
+                Action::Migrate => @if let Some(to) = later_version(v, view, form) {
+                    (hidden("flow_version", to))
+                    p { (t!(v, "migrate-help", from = view.heading.flow_version, to = to)) }
                 },
                 Action::AddSign => {
                     (self.people(v.t("signers"), true))
@@ -208,11 +218,15 @@ impl<'a> Dialog<'a> {
         } } }
     }
 
-    fn foreseen(&self, Foreseen { voided, ending }: &Foreseen) -> Markup {
-        let v = self.v;
+    fn foreseen(&self, Foreseen { voided, ending, asks, suspends }: &Foreseen) -> Markup {
+        let (v, migrates) = (self.v, self.chosen.action == Action::Migrate);
         html! {
             @if let Some(ending) = *ending {
                 (notice(Tone::Warning, html! { strong { (v.t("ends-as")) } " " (status_tag(v, ending)) }))
+                @if migrates { (self.tick("force", v.t("migrate-force"))) }
+            } @else if migrates {
+                @if *suspends { (notice(Tone::Warning, v.t("migrate-suspends"))) }
+                p { @if asks.is_empty() { (v.t("asks-nobody-new")) } @else { (t!(v, "asks-steps", steps = v.list(asks))) } }
             }
             @if ending.is_none() || !voided.is_empty() { (self.voided(voided)) }
         }
@@ -227,7 +241,7 @@ impl<'a> Dialog<'a> {
             return notice(Tone::Quiet, v.t("voids-nothing"));
         }
         let text = html! {
-            strong { (v.t("voids-these")) }
+            strong { (if self.chosen.action == Action::Migrate { v.t("migrate-sets-aside") } else { v.t("voids-these") }) }
             @for (task, who) in tasks { p.people { (person(who)) small { (v.task_name(self.flow, task)) } } }
         };
         notice(Tone::Warning, text)

@@ -19,7 +19,8 @@ use crate::{
 fn who(action: Action) -> &'static [Right] {
     use Action::*;
     match action {
-        Approve | Reject | Return | Forward | AddSign | Unclaim | Delegate | Execute | Resubmit => &[Holder],
+        Approve | Reject | Return | Forward | Unclaim | Delegate | Execute | Resubmit => &[Holder],
+        AddSign => &[Holder, Admin],
         Withdraw => &[Initiator],
         ApproverWithdraw => &[Decider],
         RemoveSign => &[Adder, Admin],
@@ -48,6 +49,7 @@ fn needs(action: Action, right: Right) -> Option<Needs> {
     let open = |types| Needs(types, TaskStatus::is_open, "open");
     Some(match action {
         Approve | Reject => held(&[Approval, Advice]),
+        AddSign if right == Admin => open(&[Approval, Work]),
         Return | Forward | AddSign | Delegate => held(&[Approval, Work]),
         Execute => held(&[Approval, Advice, Work, TaskType::Resubmit]),
         Resubmit => held(&[TaskType::Resubmit]),

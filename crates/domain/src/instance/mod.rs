@@ -30,7 +30,7 @@ use crate::{
     event::{TaskType, Timer},
     fields::{Fields, Object},
     flow::{Flow, Step, StepIx},
-    ids::{FlowKey, FlowVersion, InstanceId, Revision, TaskId, TenantId, TimerId, UserId, Version, VisitId},
+    ids::{FlowKey, FlowVersion, InstanceId, Revision, StepId, TaskId, TenantId, TimerId, UserId, Version, VisitId},
     status::InstanceStatus,
     stored::{self, Kind, Stored, Unreadable},
     time::Time,
@@ -328,6 +328,15 @@ impl Instance {
     /// Who decided a task or, if it was carried over, the task that it was first carried from.
     pub fn first_decider<'a>(&'a self, task: &'a Task) -> Option<&'a UserId> {
         successors(Some(task), |task| Some(&self[task.decision.as_ref()?.carried_from?])).find_map(Task::decider)
+    }
+
+    /// Whether it is in the step of this ID now. While it is back with its initiator, it is in `initiator`.
+    pub fn is_at(&self, flow: &Flow, step: &str) -> bool {
+        if step == StepId::INITIATOR.as_str() {
+            return self.resubmit_task().is_some();
+        }
+        let visit = flow.find(step).and_then(|step| self.visits.get(&step));
+        !self.status.is_final() && visit.is_some_and(|visit| !visit.has_ended())
     }
 
     /// Everyone who could approve, claim, complete or resubmit now, with the task.

@@ -331,6 +331,10 @@ impl Task {
         self.delegation().is_some() || self.part == Part::Shared || (is_added_seat && rule == Rule::Any)
     }
 
+    pub fn was_added_by_an_admin(&self) -> bool {
+        self.origin == Origin::Added && self.added_by.is_none()
+    }
+
     pub fn counts(&self) -> bool {
         self.kind != TaskType::Advice
     }

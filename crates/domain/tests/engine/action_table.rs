@@ -22,6 +22,7 @@ const TABLE: &str = "
     RETURN            | holder              | APPROVAL WORK                 | held                  | RUNNING
     FORWARD           | holder              | APPROVAL WORK                 | held                  | RUNNING
     ADD_SIGN          | holder              | APPROVAL WORK                 | held                  | RUNNING
+    ADD_SIGN          | admin               | APPROVAL WORK                 | open                  | RUNNING
     DELEGATE          | holder              | APPROVAL WORK                 | held                  | RUNNING
     EXECUTE           | holder              | APPROVAL ADVICE WORK RESUBMIT | held                  | RUNNING
     RESUBMIT          | holder              | RESUBMIT                      | held                  | RUNNING

@@ -49,7 +49,11 @@ pub struct Filter<'a> {
     /// Has [`List::search`] choose among this person's own sources. [`Instance::may_be_read_by`] has the last word.
     pub reader: Option<&'a str>,
     pub flow: Option<&'a str>,
+    /// The first and the last version of the flow that it may be on.
+    pub versions: Option<(i32, i32)>,
     pub status: Option<InstanceStatus>,
+    /// Has [`List::search`] choose a source without final instances, if there is one. It filters nothing.
+    pub prefers_unfinished: bool,
     pub initiator: Option<&'a str>,
     /// Has an open task, or is a candidate for one.
     pub assignee: Option<&'a str>,
@@ -96,6 +100,7 @@ impl<'a> List<'a> {
             Filter { reader: Some(reader), .. } => (own(Source::Involved), reader),
             Filter { assignee: Some(assignee), .. } => (Source::Assigned, assignee),
             Filter { initiator: Some(initiator), .. } => (own(Source::Started), initiator),
+            Filter { flow, status: None, prefers_unfinished: true, .. } => (Source::Unfinished { of_flow: flow.is_some() }, ""),
             Filter { flow, status, .. } => (Source::All { of_flow: flow.is_some(), status }, ""),
         };
         Self { tenant, source, person, filter }
@@ -135,6 +140,7 @@ impl<'a> List<'a> {
                  select id, flow, form, (select state from instance_state where instance = number)
                  from instance
                  where number = candidate.instance and started_at >= $6 and started_at < $7
+                   and ($17 is null or flow_version between $17 and $18)
                    and ($8 is null and $9 is null
                         or (select ($8 is null or flow = $8) and ($9 is null or status = $9)
                             from instance_status where instance = candidate.instance))
@@ -146,7 +152,7 @@ impl<'a> List<'a> {
                    and {test}
                  limit 1) found on true
              where found.id is not null or ends_scan
-             order by {order} limit $17"
+             order by {order} limit $19"
         )
     }
 
@@ -162,6 +168,7 @@ impl<'a> List<'a> {
         let capital = |letter: char| letter.to_uppercase().next().filter(|it| *it != letter && !it.is_ascii());
         let letters: BTreeSet<_> = words.chars().filter_map(|letter| Some((capital(letter)?, letter))).collect();
         let (capitals, small_letters): (String, String) = letters.into_iter().unzip();
+        let (first_version, last_version) = self.filter.versions.unzip();
         sqlx::query(AssertSqlSafe(sql))
             .bind(self.tenant.as_str())
             .bind(self.person)
@@ -179,6 +186,8 @@ impl<'a> List<'a> {
             .bind(Vec::from_iter(words.splitn(WORDS, char::is_whitespace).map(String::from)))
             .bind(capitals)
             .bind(small_letters)
+            .bind(first_version)
+            .bind(last_version)
     }
 }
 

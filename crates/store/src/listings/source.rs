@@ -34,6 +34,9 @@ pub enum Source {
         of_flow: bool,
         status: Option<InstanceStatus>,
     },
+    Unfinished {
+        of_flow: bool,
+    },
     /// Tasks, by when they fell due.
     Overdue,
     /// Tasks whose assignee, or every candidate, is no longer active or has lost the role that the task was for.
@@ -103,11 +106,8 @@ impl Source {
                 let one = "(select * from instance where number = substring($13 from '[0-9]+$')::bigint offset 0) one";
                 vec![self.run(one, ["started_at", "number", "0"], "true")]
             }
-            Self::All { of_flow, status } => InstanceStatus::iter()
-                .filter(|each| status.is_none_or(|status| status == *each))
-                .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
-                .map(|condition| self.run("instance_status", BY_START, &condition))
-                .collect(),
+            Self::All { of_flow, status } => self.by_status(of_flow, |each| status.is_none_or(|status| status == each)),
+            Self::Unfinished { of_flow } => self.by_status(of_flow, |status| !status.is_final()),
             Self::Overdue => vec![self.run("open_task", ["due_at", "instance", "task"], "due_at <= now()")],
             Self::Abandoned => vec![
                 // Leavers' tasks are found at once, and the rest when the processor has been through the requests.
@@ -133,6 +133,14 @@ impl Source {
         let (runs, order) = (runs.join(" union all "), self.order());
         let rows = format!("select distinct on ({}) * from ({runs}) runs order by {order}", order.replace(" desc", ""));
         if self == Self::Running { format!("with recent as (select {RECENT}) {rows}") } else { rows }
+    }
+
+    fn by_status(self, of_flow: bool, is_wanted: impl Fn(InstanceStatus) -> bool) -> Vec<String> {
+        InstanceStatus::iter()
+            .filter(|status| is_wanted(*status))
+            .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
+            .map(|condition| self.run("instance_status", BY_START, &condition))
+            .collect()
     }
 
     fn run(self, table: &str, [at, instance, item]: [&str; 3], condition: &str) -> String {
@@ -166,6 +174,7 @@ impl Source {
             | Self::Started
             | Self::Copied
             | Self::All { .. }
+            | Self::Unfinished { .. }
             | Self::Overdue
             | Self::Abandoned => "true".into(),
         }
@@ -178,7 +187,7 @@ impl Source {
     pub(super) fn is_by_start(self) -> bool {
         matches!(
             self,
-            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. }
+            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. } | Self::Unfinished { .. }
         )
     }
 }

@@ -2,11 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    io::{self, IsTerminal},
     path::PathBuf,
 };
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use huiqian_api::{DecisionView, Heading, InstanceView, Me, Problem, TaskView};
 use huiqian_domain::{
@@ -24,7 +23,7 @@ use super::{
     failure::Exit,
     fields::{FormArgs, verbatim},
     files,
-    output::line,
+    output::{can_ask, line, require_yes},
     show::{for_group, form_table, part, some_of, state_in_words, who},
 };
 
@@ -207,17 +206,8 @@ impl Act {
             line(format!("{title}, from {}: task {number} ({step}), form revision {form_revision}", initiator.name));
         eprint!("{heading}{}", form_table(view));
         let says_yes = matches!(self.action, Action::Approve | Action::AdminApprove | Action::Complete);
-        if says_yes
-            && *form_revision > 1
-            && !self.delivery.dry_run
-            && io::stdin().is_terminal()
-            && io::stderr().is_terminal()
-        {
-            eprint!("The form has changed since it was submitted. Go on with this revision? [y/N] ");
-            let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-            if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
-                bail!("nothing was sent");
-            }
+        if says_yes && *form_revision > 1 && !self.delivery.dry_run && can_ask() {
+            require_yes("The form has changed since it was submitted. Go on with this revision?")?;
         }
         Ok(())
     }

@@ -48,6 +48,7 @@ fn describe(record: &HistoryRecord) -> String {
         Some(source(record)),
         record.task_id.map(|task| format!("task {task}{whose}{}", for_group(record.group.as_deref()))),
         effects.moved_to.as_ref().map(|step| format!("to {step}")),
+        effects.migrated_to.map(|version| format!("to version {version}")),
         people("asked", &effects.asked),
         people("joined the pool:", &effects.joined_pool),
         people("left the pool:", &effects.left_pool),

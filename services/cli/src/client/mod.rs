@@ -2,6 +2,7 @@
 
 mod act;
 mod api;
+mod bulk;
 mod deliver;
 mod events;
 mod failure;
@@ -21,6 +22,7 @@ mod target;
 
 use std::{io, process::ExitCode};
 
+pub use bulk::Migrate;
 use huiqian_api::Problem;
 pub use publish::PublishFlows;
 
@@ -32,6 +34,8 @@ pub enum ClientCommand {
     Inbox(inbox::Inbox),
     Show(show::Show),
     Act(act::Act),
+    #[command(subcommand)]
+    Bulk(Box<bulk::BulkCommand>),
     Download(files::Download),
     Events(Box<events::Events>),
     #[command(subcommand)]
@@ -58,6 +62,7 @@ impl ClientCommand {
             Self::Inbox(inbox) => inbox.common.end(inbox.run().await),
             Self::Show(show) => show.common.end(show.run().await),
             Self::Act(act) => act.common.end(act.run().await),
+            Self::Bulk(command) => command.run().await,
             Self::Download(download) => download.common.end(download.run().await),
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),

@@ -1,8 +1,11 @@
 //! Tables for people and JSON for scripts. Whatever users wrote reaches a terminal as text alone.
 
-use std::fmt::{self, Display};
+use std::{
+    fmt::{self, Display},
+    io::{self, IsTerminal},
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use huiqian_domain::{attachment::Attachment, document::inert};
 use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
@@ -31,7 +34,7 @@ impl Format {
     pub fn stream(self, data: &impl Serialize, for_people: impl FnOnce() -> String) -> Result<()> {
         let text = if self.is_json() { escaped(&serde_json::to_string(data)?) } else { line(for_people().trim_end()) };
         // Unlike `print`, this must fail once the reader has gone, or a stream would be followed for ever.
-        Ok(std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())?)
+        Ok(io::Write::write_all(&mut io::stdout(), text.as_bytes())?)
     }
 }
 
@@ -52,6 +55,18 @@ pub fn line(text: impl Display) -> String {
 /// What is not the command's data goes to stderr.
 pub fn note(text: impl Display) {
     eprint!("{}", line(text));
+}
+
+/// Whether someone is at a terminal.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+pub fn require_yes(question: &str) -> Result<()> {
+    eprint!("{question} [y/N] ");
+    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "nothing was sent");
+    Ok(())
 }
 
 /// One word of a command that we suggest, safe to paste into a shell.

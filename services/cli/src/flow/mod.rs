@@ -13,13 +13,14 @@ use std::{
 use huiqian_cases::{Report, Source};
 use huiqian_domain::flow::Flow;
 
-/// Check, show, test and publish flow files
+/// Check, show, test and publish flow files, and move requests to a new version
 #[derive(clap::Subcommand)]
 pub enum FlowCommand {
     Check(check::Check),
     Show(show::Show),
     Test(test::Test),
     Publish(crate::client::PublishFlows),
+    Migrate(crate::client::Migrate),
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,6 +36,7 @@ impl FlowCommand {
             Self::Show(show) => show.run()?,
             Self::Test(test) => test.run()?,
             Self::Publish(publish) => return Ok(publish.run().await),
+            Self::Migrate(migrate) => return Ok(migrate.run().await),
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

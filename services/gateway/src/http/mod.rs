@@ -4,6 +4,7 @@
 //! reads the parts of a request, and `guards` wraps every request, the console's too.
 
 mod admin;
+mod bulk;
 mod commands;
 mod directory;
 mod document;
@@ -32,6 +33,7 @@ use utoipa_axum::router::OpenApiRouter;
 fn api() -> OpenApiRouter<Gateway> {
     let areas = [
         admin::routes(),
+        bulk::routes(),
         commands::routes(),
         files::routes(),
         instances::routes(),

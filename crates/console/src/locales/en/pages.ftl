@@ -291,6 +291,47 @@ away-zone = Times are in your time zone, { $zone }.
 away-end = End the rule
 away-staying = Tasks that stay with you
 
+## Migrating, and many requests at once
+
+any-version = Any version
+any-step = Any step
+current-step = Current step
+signers-alongside-them = Alongside them
+signers-before-them = Before them
+signers-after-them = After them
+migrate-help = It moves from version { $from } of the flow to version { $to }.
+migrate-force = End the request
+migrate-suspends = It would be suspended.
+migrate-sets-aside = These decisions are set aside. The new version asks again for any that it cannot keep:
+asks-nobody-new = Asks nobody new
+asks-steps = Asks { $steps }
+bulk = Change all of these at once
+bulk-help = This is for every unfinished request that the search finds, on any page. You see a preview first.
+bulk-migrate = Move them to the latest version
+bulk-retry = Retry those that failed
+bulk-terminate = Terminate them
+bulk-reassign = Reassign their tasks
+bulk-migrate-from = Move the requests of v{ $from } to v{ $to }
+bulk-migrate-earlier = Move earlier versions' requests to v{ $to }
+bulk-title-migrate = Move requests to version { $version }
+bulk-title-reassign = Reassign tasks to { $to }
+bulk-title-terminate = Terminate requests
+bulk-title-retry = Retry requests
+bulk-previewing = Working out what would happen: { $count } so far. Nothing has changed.
+bulk-previewed = This is what would happen. Nothing has changed yet.
+bulk-none = There is nothing to change.
+bulk-refused = Left as it is
+bulk-ends = Ends for good
+bulk-ungrouped = Left for another run, since there are too many outcomes to show: { $count }
+bulk-force = Also change those that would end for good: { $count }
+bulk-go = Go ahead
+bulk-stop = Stop
+bulk-applying = { $count } of { $total } done. It goes on while this page is open.
+bulk-done = Changed: { $count } of { $total }
+bulk-stopped = It was stopped. What had been sent by then still takes effect.
+bulk-missed = Not as previewed, and so left as they are: { $count }. A new preview will show them.
+bulk-changed = It has changed since the preview.
+
 ## Needs attention, and handovers
 
 attention = Needs attention

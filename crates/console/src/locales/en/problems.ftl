@@ -194,20 +194,28 @@ cause-INVALID_COMMAND = { $field ->
     [targetStep] Choose a step.
    *[other] Reload the page, and try again.
 }
-problem-INVALID_TARGET = It cannot go to that step
+problem-INVALID_TARGET = It cannot be moved there
+cause-INVALID_TARGET = { $cause ->
+    [not_later] It is on that version already, or on a later one.
+   *[other] It cannot go to that step.
+}
 problem-SEATS_FIXED = The number of approvers cannot change so
 cause-SEATS_FIXED = { $cause ->
     [too_few] Too few would be left.
+    [any] One yes passes this step. Add signers before or after instead.
    *[other] This step counts votes. Add signers before or after you instead.
 }
 problem-IRREVERSIBLE = That cannot be undone or changed any more
 cause-IRREVERSIBLE = { $cause ->
     [approve_first] “{ $step }” must approve your change first. Save it without deciding, and finish when the task comes back.
+    [migration] “{ $step }” has been carried out. That version would leave it out, run it again, change what it acted on, or ask someone before it.
     [sibling] “{ $step }”, in another branch, rests on what this would undo. Go back to before both.
    *[other] “{ $step }” has been carried out already.
 }
-problem-FORCE_REQUIRED = That jump must be forced
+problem-FORCE_REQUIRED = That must be forced
 cause-FORCE_REQUIRED = { $cause ->
+    [would_end] Under that version the request would end at once: { $status }. Tick the box if you mean that.
+    [all_end] Each of these requests would end. Tick the box if you mean that.
     [vote] Several people have decided that step, and all would be asked again.
     [approve_first] “{ $step }” has yet to approve the changed form.
    *[other] It would undo “{ $step }”, which has been carried out.

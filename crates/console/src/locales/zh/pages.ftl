@@ -291,6 +291,47 @@ away-zone = 时间按您所在的时区 { $zone } 计。
 away-end = 结束代理
 away-staying = 仍由您处理的待办
 
+## Migrating, and many requests at once
+
+any-version = 全部版本
+any-step = 全部节点
+current-step = 当前节点
+signers-alongside-them = 并加签：与其同时审批
+signers-before-them = 前加签：在其之前审批
+signers-after-them = 后加签：在其之后审批
+migrate-help = 申请将从流程第 { $from } 版迁移到第 { $to } 版。
+migrate-force = 确认结束此申请
+migrate-suspends = 申请将处于挂起状态。
+migrate-sets-aside = 以下审批结果将被搁置，新版本无法沿用的会重新审批：
+asks-nobody-new = 不产生新的待办
+asks-steps = 产生新的待办：{ $steps }
+bulk = 批量处理这些申请
+bulk-help = 适用于搜索到的全部未结束申请，不限于本页。执行前会先显示预览。
+bulk-migrate = 迁移到最新版本
+bulk-retry = 重试失败的申请
+bulk-terminate = 终止这些申请
+bulk-reassign = 改派其待办
+bulk-migrate-from = 将 v{ $from } 的申请迁移到 v{ $to }
+bulk-migrate-earlier = 将旧版本的申请迁移到 v{ $to }
+bulk-title-migrate = 将申请迁移到第 { $version } 版
+bulk-title-reassign = 将待办改派给{ $to }
+bulk-title-terminate = 批量终止申请
+bulk-title-retry = 批量重试申请
+bulk-previewing = 正在生成预览，已检查 { $count } 项。尚未做任何更改。
+bulk-previewed = 以下是执行后的结果预览，尚未做任何更改。
+bulk-none = 没有需要处理的申请。
+bulk-refused = 保持不变
+bulk-ends = 申请将就此结束
+bulk-ungrouped = 结果种类过多，另有 { $count } 项留待下次处理
+bulk-force = 同时处理将就此结束的 { $count } 项申请
+bulk-go = 确认执行
+bulk-stop = 停止
+bulk-applying = 已处理 { $count } 项，共 { $total } 项。请保持此页面打开。
+bulk-done = 已更改 { $count } 项，共 { $total } 项
+bulk-stopped = 已停止。停止前已发出的操作仍会生效。
+bulk-missed = 有 { $count } 项与预览时不同，未作处理。可重新预览。
+bulk-changed = 预览后已有变化。
+
 ## Needs attention, and handovers
 
 attention = 待处理异常

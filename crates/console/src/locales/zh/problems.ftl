@@ -194,20 +194,28 @@ cause-INVALID_COMMAND = { $field ->
     [targetStep] 请选择节点。
    *[other] 请刷新页面后重试。
 }
-problem-INVALID_TARGET = 无法前往该节点
+problem-INVALID_TARGET = 无法这样移动申请
+cause-INVALID_TARGET = { $cause ->
+    [not_later] 申请已在该版本或更新的版本上。
+   *[other] 无法前往该节点。
+}
 problem-SEATS_FIXED = 无法这样调整审批人数
 cause-SEATS_FIXED = { $cause ->
     [too_few] 剩余的审批人将不足。
+    [any] 此节点一人同意即通过，请改用前加签或后加签。
    *[other] 此节点按票数计算，请改用前加签或后加签。
 }
 problem-IRREVERSIBLE = 已无法撤销或修改
 cause-IRREVERSIBLE = { $cause ->
     [approve_first] 您的修改需先经“{ $step }”审批。请先暂存，待任务返回后再完成。
+    [migration] “{ $step }”已经执行，而该版本会去掉它、重新执行它、改动它所依据的内容，或在它之前增加审批。
     [sibling] 另一分支的“{ $step }”依赖于将被撤销的内容，请退回到并行开始之前。
    *[other] “{ $step }”已经执行。
 }
-problem-FORCE_REQUIRED = 需要强制跳转
+problem-FORCE_REQUIRED = 需要强制执行
 cause-FORCE_REQUIRED = { $cause ->
+    [would_end] 按该版本，申请将立即结束：{ $status }。如确需如此，请勾选确认。
+    [all_end] 这些申请都将就此结束。如确需如此，请勾选确认。
     [vote] 该节点已由多人审批完毕，跳转后将全部重新审批。
     [approve_first] “{ $step }”尚未审批修改后的表单。
    *[other] 这会撤销已经执行的“{ $step }”。

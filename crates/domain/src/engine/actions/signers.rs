@@ -1,6 +1,6 @@
 //! FORWARD, ADD_SIGN and REMOVE_SIGN.
 
-use std::iter::successors;
+use std::{collections::HashSet, iter::successors};
 
 use super::{needs, only_user};
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
     engine::{duties::Duties, panel, turn::Turn},
     event::TaskType,
     flow::Rule,
-    history::Change,
+    history::{Change, Right},
     ids::{SeatId, UserId},
     instance::{Cause, Origin, Part, SeatTerms, Tally, Task},
     refusal::{Refusal, require},
@@ -62,6 +62,13 @@ fn add_seats(turn: &mut Turn<'_>, count: usize) -> Result<impl Iterator<Item = S
         "Step `{}` counts votes, so a voter cannot add seats. Add signers BEFORE or AFTER instead.",
         turn.flow[step].id
     );
+    require!(
+        turn.entry.right != Right::Admin || turn.human(step).rule != Rule::Any,
+        SeatsFixed,
+        "One yes passes step `{}`, so an admin cannot add seats. Add signers BEFORE or AFTER instead.",
+        turn.flow[step].id;
+        cause = "any"
+    );
     let visit = &turn.instance[step];
     panel::require_within_limit(&turn.flow[step], visit.seats.len() + count)?;
     let (at, first) = (visit.seats.iter().take_while(|seat| **seat != own).count() + 1, visit.last_seat.next());
@@ -86,7 +93,9 @@ fn bring_in<'u>(
     let step = turn.step();
     let mut duties = Duties::of(turn, step);
     for (user, seat) in people {
-        let (added_by, grant) = (Some(turn.entry.actor.clone()), turn.entry.grant.clone());
+        // As its adder, an admin could remove the signer again with no reason, and at no risk.
+        let added_by = (turn.entry.right != Right::Admin).then(|| turn.entry.actor.clone());
+        let grant = turn.grant().or_else(|| turn.entry.grant.clone());
         let task = Task { seat, part, added_by, grant, origin: Origin::Added, ..Task::draft(kind, Some(user.clone())) };
         let decides_instead = task.is_in_anothers_place(turn.human(step).rule);
         let check = if decides_instead { Duties::check_substitute } else { Duties::check_newcomer };
@@ -113,6 +122,13 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
     let (left, weights) = (turn.instance[step].seats.len(), Tally::of(&turn.instance, &turn.instance[step]).weights);
     let is_enough = turn.human(step).rule.can_pass_with(weights.map_or(left.into(), |weights| weights.total()));
     require!(is_enough, SeatsFixed, "Step `{}` would be left with {left} seats, which is too few.", turn.flow[step].id;
+        cause = "too_few");
+    // Or adding one signer and removing the others would get round the step's signing limits.
+    let visit = &turn.instance[step];
+    let admins_seats = turn.instance.tasks_of(visit).filter(|task| task.part == Part::Main && task.was_added_by_an_admin());
+    let admins_seats: HashSet<_> = admins_seats.map(|task| task.seat).collect();
+    let has_another = visit.seats.iter().any(|seat| !admins_seats.contains(seat));
+    require!(has_another, SeatsFixed, "Step `{}` would be left with only signers whom an admin added.", turn.flow[step].id;
         cause = "too_few");
     Ok(())
 }
