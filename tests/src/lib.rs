@@ -6,6 +6,7 @@ pub mod gateway;
 pub mod heavy;
 pub mod issuer;
 mod kafka;
+pub mod migrating;
 pub mod notifications;
 pub mod receiver;
 pub mod s3;

@@ -74,6 +74,9 @@ pub async fn act(
     if input.action == Action::Recheck {
         return Err(Problem::forbidden("Only the processor sends RECHECK, when the directory changes.").at("action"));
     }
+    if input.flow_version.is_some() && input.action != Action::Migrate {
+        return Err(Problem::invalid("Only MIGRATE takes a `flowVersion`.").at("flowVersion"));
+    }
     let command = act_command(caller, id, input, options.key.derive(caller, "command").into());
     carry_out(gateway, caller, command, options).await
 }

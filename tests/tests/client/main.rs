@@ -1,6 +1,7 @@
 //! The commands that talk to a gateway, and the routes behind them, through the real binary.
 
 mod authority;
+mod bulk;
 mod catalog;
 mod daily;
 mod deployed;

@@ -3,6 +3,7 @@
 mod browser;
 mod everywhere;
 mod keycloak;
+mod migrating;
 mod outages;
 mod policy;
 mod provider;

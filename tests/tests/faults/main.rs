@@ -10,6 +10,7 @@ mod cluster;
 mod driver;
 mod faults;
 mod link;
+mod migration;
 mod probes;
 mod registry;
 mod standby;

@@ -52,6 +52,12 @@ enum For {
     Admins,
 }
 
+/// The IDs that probes name.
+pub struct Staged {
+    command: String,
+    run: String,
+}
+
 struct Probe {
     route: &'static str,
     meant: For,
@@ -61,7 +67,7 @@ struct Probe {
     abroad: u16,
 }
 
-fn probes(command: &str) -> Vec<Probe> {
+fn probes(Staged { command, run }: &Staged) -> Vec<Probe> {
     use For::*;
     let probe = |route: &'static str, meant, abroad, query: &str, body| {
         let mut path = route.split_once(' ').map_or(route, |(_, path)| path).to_owned();
@@ -69,7 +75,8 @@ fn probes(command: &str) -> Vec<Probe> {
             ("{id}/retry", "failed/retry"),
             ("{id}", "hire"),
             ("{instanceId}", "suspended"),
-            ("{commandId}", command),
+            ("{commandId}", command.as_str()),
+            ("{runId}", run.as_str()),
             ("{userId}", "ann"),
             ("{key}", "hire"),
             ("{sha256}", SCAN_HASH),
@@ -127,6 +134,11 @@ fn probes(command: &str) -> Vec<Probe> {
         send("POST /admin/{instanceId}/resume-with-approvers", Admins, 404, json!({"reason": "Go on."})),
         send("POST /admin/instances/{id}/retry", Admins, 404, json!({"reason": "It is back."})),
         send("POST /admin/handover", Admins, 422, json!({"from": "ann", "to": "bob", "reason": "She left."})),
+        send("POST /admin/bulk", Admins, 404, json!({"action": "RETRY", "select": {"flow": "hire"}})),
+        get("GET /admin/bulk/{runId}", Admins, 404, ""),
+        send("POST /admin/bulk/{runId}/advance", Admins, 404, json!({})),
+        send("POST /admin/bulk/{runId}/confirm", Admins, 404, json!({"reason": "It is back."})),
+        send("POST /admin/bulk/{runId}/stop", Admins, 404, json!({})),
         send("POST /flows", Admins, 200, json!({"flow": "new", "steps": [{"approve": {"id": "a", "by": ["admin"]}}]})),
         send("POST /calendars", Admins, 200, calendar),
         get("GET /tables", Admins, 200, ""),
@@ -164,7 +176,7 @@ fn assert_unseen(reply: &Reply, words: &[&str], context: &str) {
 }
 
 /// Gives each probe something to find, and checks that every route has a probe.
-pub async fn stage() -> (Office, String) {
+pub async fn stage() -> (Office, Staged) {
     let office = Office::open().await;
     office.publish(HIRE).await;
     let scan = office.person("ivy").post("/files?name=scan.json", json!({})).await.ok();
@@ -189,11 +201,17 @@ pub async fn stage() -> (Office, String) {
         "insert into delivery (message_id, endpoint, tenant, instance_id, recipients, notice, due_at, error)
                            values ('m', 'chat', 'default', 'hire', '{ann}', '', null, 'Acme chat is down')";
     office.deployment.execute(failed_delivery).await;
-    (office, command.as_str().expect("a receipt has the command's ID").into())
+    let run = office
+        .person("admin")
+        .post("/admin/bulk", json!({"action": "RETRY", "select": {"flow": "expense"}}))
+        .await
+        .ok();
+    let [command, run] = [&command, &run["id"]].map(|id| id.as_str().expect("it has an ID").into());
+    (office, Staged { command, run })
 }
 
-async fn probes_for_every_route(office: &Office, command: &str) -> Vec<Probe> {
-    let (probes, document) = (probes(command), office.gateway.client(None).read("/openapi.json").await);
+async fn probes_for_every_route(office: &Office, staged: &Staged) -> Vec<Probe> {
+    let (probes, document) = (probes(staged), office.gateway.client(None).read("/openapi.json").await);
     let mut routes = BTreeSet::new();
     for (path, operations) in document["paths"].as_object().expect("it has paths") {
         for (method, operation) in operations.as_object().expect("a path has operations") {
@@ -211,8 +229,8 @@ async fn probes_for_every_route(office: &Office, command: &str) -> Vec<Probe> {
 
 #[tokio::test]
 async fn every_route_turns_away_those_whom_it_is_not_for() {
-    let (office, command) = stage().await;
-    let probes = probes_for_every_route(&office, &command).await;
+    let (office, staged) = stage().await;
+    let probes = probes_for_every_route(&office, &staged).await;
     let rivals = Directory::parse("users: [{id: admin, permissions: ['approval:admin']}]").unwrap();
     office.deployment.import(&"rival".into(), &rivals).await;
     let mut forged = Key::random();
@@ -257,13 +275,13 @@ async fn every_route_turns_away_those_whom_it_is_not_for() {
 
 #[tokio::test]
 async fn a_hidden_field_is_in_no_response_of_any_route() {
-    let (office, command) = stage().await;
+    let (office, staged) = stage().await;
     let history = office.person("auditor").read("/instances/hire/history").await.to_string();
     assert!(SECRETS.iter().all(|secret| history.contains(secret)), "there is nothing to leak: {history}");
 
     let document = office.gateway.client(None).read("/openapi.json").await;
     for reader in ["ann", "cai"].map(|user| office.person(user)) {
-        for probe in probes_for_every_route(&office, &command).await {
+        for probe in probes_for_every_route(&office, &staged).await {
             assert_unseen(&probe.by(&reader).await, SECRETS, &probe.path);
         }
         for action in document["components"]["schemas"]["Action"]["enum"].as_array().unwrap() {

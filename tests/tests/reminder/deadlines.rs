@@ -174,3 +174,22 @@ async fn an_expired_request_takes_no_yes_while_its_timer_is_late_and_is_rejected
     let has_none = async || (deployment.count("select count(*) from timer").await == 0).then_some(());
     wait::until("both timers have ended", has_none).await;
 }
+
+#[tokio::test]
+async fn a_timeout_that_a_migration_removes_is_dropped() {
+    let (deployment, _processor) = office(" [approve: {id: only, by: [bob], due: 1h, on_timeout: approve}]").await;
+    let admin = Directory::parse("users: [{id: zed, permissions: ['approval:admin']}]").expect("it is valid");
+    deployment.import(&TenantId::DEFAULT, &admin).await;
+    let _reminder = deployment.serve("reminder").await;
+    deployment.send(&[submit("leave-1")]).await;
+    has_timers(&deployment, 1).await;
+
+    let version =
+        deployment.publish(&TenantId::DEFAULT, "{flow: leave, steps: [approve: {id: only, by: [bob]}]}").await;
+    let migrate = Command::new("migrate".into(), "leave-1".into(), Action::Migrate, "zed".into());
+    deployment
+        .send(&[Command { flow_version: Some(version), comment: Some("Bob must answer.".into()), ..migrate }])
+        .await;
+
+    has_timers(&deployment, 0).await;
+}

@@ -154,8 +154,48 @@ async fn what_0_1_remembered_of_notices_keys_and_purged_requests_still_holds() {
 
 #[tokio::test]
 async fn every_request_that_was_under_way_can_be_finished() {
-    let (deployment, requests) = (upgraded().await, lines("requests.jsonl"));
+    let deployment = upgraded().await;
     deployment.execute("delete from outbox").await;
+    finish_all(&deployment, 0).await;
+}
+
+#[tokio::test]
+async fn requests_that_were_under_way_are_found_by_step_and_migrate_and_finish() {
+    let (deployment, issuer) = (upgraded().await, Issuer::start().await);
+    deployment.execute("delete from outbox").await;
+    let (mut processor, gateway) = tokio::join!(deployment.serve("processor"), Gateway::start(&deployment, &issuer));
+    let admin = gateway.client(issuer.token("default", "admin"));
+    let running = admin.read("/instances?status=RUNNING").await;
+    for line in running["items"].as_array().unwrap() {
+        let view = admin.read(&format!("/instances/{}", line["id"].as_str().unwrap())).await;
+        let Some(step) = view["waitingOn"][0]["step"].as_str() else { continue };
+        let (flow, version) = (line["flow"].as_str().unwrap(), &line["flowVersion"]);
+        let found = admin.read(&format!("/instances?flow={flow}&flowVersion={version}&step={step}")).await;
+        assert!(found["items"].as_array().unwrap().contains(line), "{line}");
+    }
+
+    let mut migrated = 0;
+    for flow in admin.read("/flows").await["items"].as_array().unwrap() {
+        let key = flow["key"].as_str().unwrap();
+        let source = admin.read(&format!("/flows/{key}")).await["source"].as_str().unwrap().to_owned();
+        let checked = source.replacen("\nsteps:\n", "\nsteps:\n  - cc: {id: added, to: [auditor]}\n", 1);
+        deployment.publish(&TenantId::DEFAULT, &checked).await;
+        let mut migrate = deployment.huiqian();
+        migrate.env("HUIQIAN_URL", &gateway.url).env("HUIQIAN_TOKEN", issuer.token("default", "admin"));
+        let printed = tools::output(migrate.args(["flow", "migrate", key, "--yes", "-m", "New.", "-o", "json"])).await;
+        migrated += serde_json::from_str::<Value>(&printed).unwrap()["accepted"].as_u64().unwrap();
+    }
+    assert!(migrated >= 3, "only {migrated} were migrated");
+
+    let answered = usize::try_from(migrated).unwrap();
+    deployment.results().take(answered).await;
+    processor.daemon.stop().await.unwrap();
+    finish_all(&deployment, answered).await;
+}
+
+/// `answered` commands have been sent before.
+async fn finish_all(deployment: &Deployment, answered: usize) {
+    let requests = lines("requests.jsonl");
     let mut db = deployment.pool.acquire().await.unwrap();
     let present = Catalogs::default().present(&mut db, &["default", "generated"]).await.unwrap();
     let (mut commands, mut statuses) = (Vec::new(), Vec::new());
@@ -174,7 +214,7 @@ async fn every_request_that_was_under_way_can_be_finished() {
 
     deployment.send(&commands).await;
 
-    for answer in deployment.results().take(commands.len()).await {
+    for answer in deployment.results().take(answered + commands.len()).await {
         assert_eq!(answer.outcome, Outcome::Accepted, "{answer:?}");
     }
     let unfinished = "select count(*) from instance_status where status in ('RUNNING', 'SUSPENDED', 'FAILED')";

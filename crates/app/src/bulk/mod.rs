@@ -52,7 +52,12 @@ struct Target {
 }
 
 /// Begins a preview. The same key gives the same run.
-pub async fn begin(gateway: &Gateway, admin: &Admin, asked: BulkPlan, key: &IdempotencyKey) -> Result<BulkRun, Problem> {
+pub async fn begin(
+    gateway: &Gateway,
+    admin: &Admin,
+    asked: BulkPlan,
+    key: &IdempotencyKey,
+) -> Result<BulkRun, Problem> {
     let id = key.derive(admin, "bulk");
     let run = BulkRun {
         id: id.clone(),
@@ -71,7 +76,10 @@ pub async fn begin(gateway: &Gateway, admin: &Admin, asked: BulkPlan, key: &Idem
     gateway.db(async |db| stored(admin, &id).create(db, &json).await).await?;
     let state = load(gateway, admin, &id).await?;
     if state.asked != new.asked {
-        return Err(Code::CommandIdReused.because("This key was already used for another plan.").at("Idempotency-Key").into());
+        return Err(Code::CommandIdReused
+            .because("This key was already used for another plan.")
+            .at("Idempotency-Key")
+            .into());
     }
     Ok(state.run)
 }

@@ -72,7 +72,12 @@ pub fn search_of(select: &Selection) -> Search {
 pub fn tasks_in(caller: &Caller, BulkPlan { action, select, .. }: &BulkPlan, instance: &Instance) -> Vec<Option<i32>> {
     let open = || instance.tasks.iter().filter(|task| task.status.is_open());
     let waits_on = |person: &str| {
-        let is_theirs = |task: &Task| task.assignee.iter().chain(task.candidates.iter().filter(|_| task.assignee.is_none())).any(|user| user.as_str() == person);
+        let is_theirs = |task: &Task| {
+            task.assignee
+                .iter()
+                .chain(task.candidates.iter().filter(|_| task.assignee.is_none()))
+                .any(|user| user.as_str() == person)
+        };
         open().any(is_theirs)
     };
     let is_selected = !instance.status.is_final()
@@ -84,7 +89,8 @@ pub fn tasks_in(caller: &Caller, BulkPlan { action, select, .. }: &BulkPlan, ins
         return Vec::new();
     };
     let Some(from) = select.assignee.as_deref().filter(|_| *action == BulkAction::Reassign) else { return vec![None] };
-    let is_in_step = |task: &&Task| select.step.as_ref().is_none_or(|step| instance.step_of(flow, task).0.as_str() == step);
+    let is_in_step =
+        |task: &&Task| select.step.as_ref().is_none_or(|step| instance.step_of(flow, task).0.as_str() == step);
     let theirs = open().filter(is_in_step).filter(|task| is_theirs_alone(&caller.catalog.directory, from, task));
     theirs.map(|task| Some(task.id.0)).collect()
 }
@@ -100,7 +106,13 @@ pub fn command(caller: &Caller, plan: &BulkPlan, id: InstanceId, task: Option<i3
     act_command(caller, id, Act { task_id: task, flow_version: plan.to_version, users, ..Act::new(action) }, command_id)
 }
 
-pub async fn forecast(gateway: &Gateway, caller: &Caller, plan: &BulkPlan, before: &Instance, task: Option<i32>) -> Forecast {
+pub async fn forecast(
+    gateway: &Gateway,
+    caller: &Caller,
+    plan: &BulkPlan,
+    before: &Instance,
+    task: Option<i32>,
+) -> Forecast {
     // Each takes microseconds, but a window of them would hold up the other requests on this thread.
     tokio::task::coop::consume_budget().await;
     let bare = command(caller, plan, before.id.clone(), task, "trial".into());

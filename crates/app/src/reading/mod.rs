@@ -59,7 +59,11 @@ pub async fn named_in(gateway: &Gateway, caller: &Caller, form: Option<&str>) ->
     load_all(gateway, caller, engine::requests_named(&caller.catalog, form)).await
 }
 
-pub(super) async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> Result<Vec<Instance>, Problem> {
+pub(super) async fn load_all(
+    gateway: &Gateway,
+    caller: &Caller,
+    ids: Vec<InstanceId>,
+) -> Result<Vec<Instance>, Problem> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }

@@ -4,7 +4,9 @@
 //! page advances it and asks the browser for the next, which needs no script.
 
 use axum::{extract::Path, http::header, response::IntoResponse};
-use huiqian_api::{BulkAction, BulkConfirmation, BulkGroup, BulkPlan, BulkRun, BulkStage, Forecast, Problem, Selection};
+use huiqian_api::{
+    BulkAction, BulkConfirmation, BulkGroup, BulkPlan, BulkRun, BulkStage, Forecast, Problem, Selection,
+};
 use huiqian_app::{bulk, flows};
 use huiqian_domain::{directory::Permission, flow::Flow, status::InstanceStatus};
 use maud::{Markup, html};
@@ -100,7 +102,9 @@ pub async fn show(v: Visitor, Path(id): Path<String>, query: Params) -> Shown {
     let flow = plan.select.flow.as_ref().and_then(|key| flows::definition(&v.caller, key, plan.to_version).ok());
     let title = match plan.action {
         BulkAction::Migrate => t!(v, "bulk-title-migrate", version = plan.to_version.unwrap_or_default()),
-        BulkAction::Reassign => t!(v, "bulk-title-reassign", to = v.caller.person(plan.to_user.as_deref().unwrap_or_default()).name),
+        BulkAction::Reassign => {
+            t!(v, "bulk-title-reassign", to = v.caller.person(plan.to_user.as_deref().unwrap_or_default()).name)
+        }
         BulkAction::Terminate => v.t("bulk-title-terminate").into(),
         BulkAction::Retry => v.t("bulk-title-retry").into(),
     };
@@ -146,10 +150,13 @@ fn progress(v: &Visitor, run: &BulkRun, flow: Option<&Flow>) -> Markup {
         BulkStage::Previewing => notice(Tone::Active, t!(v, "bulk-previewing", count = run.previewed())),
         BulkStage::Previewed if run.previewed() == 0 => notice(Tone::Quiet, v.t("bulk-none")),
         BulkStage::Previewed => notice(Tone::Quiet, v.t("bulk-previewed")),
-        BulkStage::Applying => notice(Tone::Active, html! {
-            p { (t!(v, "bulk-applying", count = run.settled(), total = total)) }
-            progress value=(run.settled()) max=(total) aria-label=(v.t("status")) {}
-        }),
+        BulkStage::Applying => notice(
+            Tone::Active,
+            html! {
+                p { (t!(v, "bulk-applying", count = run.settled(), total = total)) }
+                progress value=(run.settled()) max=(total) aria-label=(v.t("status")) {}
+            },
+        ),
         BulkStage::Done if run.accepted == run.previewed() => notice(Tone::Good, report),
         BulkStage::Done | BulkStage::Stopped => notice(Tone::Warning, report),
     }

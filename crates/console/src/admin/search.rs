@@ -16,7 +16,9 @@ use crate::{
 pub async fn show(v: Visitor, query: Params) -> Shown {
     let [flow, q, cursor, step] = ["flow", "q", "cursor", "step"].map(|name| query.owned(name));
     // Either may be left over from the flow that was chosen before.
-    let flow_version = query.number("version").filter(|version| flows::definition(&v.caller, query.text("flow"), Some(*version)).is_ok());
+    let flow_version = query
+        .number("version")
+        .filter(|version| flows::definition(&v.caller, query.text("flow"), Some(*version)).is_ok());
     let step = step.filter(|_| flow.is_some());
     let asked = Search { flow, flow_version, step, q, cursor, status: query.number("status"), ..Default::default() };
     let found = search(&v.gateway, &v.caller, &asked).await?;

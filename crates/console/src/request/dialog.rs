@@ -2,7 +2,12 @@
 
 use huiqian_api::{FieldView, InstanceView, StepStatus, TaskView};
 use huiqian_app::filling::FormOf;
-use huiqian_domain::{command::Action, flow::{Flow, Rule}, ids::StepId, instance::Part};
+use huiqian_domain::{
+    command::Action,
+    flow::{Flow, Rule},
+    ids::StepId,
+    instance::Part,
+};
 use maud::{Markup, html};
 
 use super::{
@@ -38,7 +43,8 @@ impl<'a> Dialog<'a> {
     pub fn new(v: &'a Visitor, view: &'a InstanceView, flow: &'a Flow, chosen: Choice, saved: &'a Saved) -> Self {
         let is_own = saved.form.text("dialog") == chosen.to_string();
         // The page is at the latest revision and offers the latest version, whichever the draft began on.
-        let form = saved.form.pairs().filter(|(name, _)| is_own && !matches!(*name, "revision" | "flow_version")).collect();
+        let form =
+            saved.form.pairs().filter(|(name, _)| is_own && !matches!(*name, "revision" | "flow_version")).collect();
         Self { v, view, flow, chosen, saved, form }
     }
 

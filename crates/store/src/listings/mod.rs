@@ -100,7 +100,9 @@ impl<'a> List<'a> {
             Filter { reader: Some(reader), .. } => (own(Source::Involved), reader),
             Filter { assignee: Some(assignee), .. } => (Source::Assigned, assignee),
             Filter { initiator: Some(initiator), .. } => (own(Source::Started), initiator),
-            Filter { flow, status: None, prefers_unfinished: true, .. } => (Source::Unfinished { of_flow: flow.is_some() }, ""),
+            Filter { flow, status: None, prefers_unfinished: true, .. } => {
+                (Source::Unfinished { of_flow: flow.is_some() }, "")
+            }
             Filter { flow, status, .. } => (Source::All { of_flow: flow.is_some(), status }, ""),
         };
         Self { tenant, source, person, filter }

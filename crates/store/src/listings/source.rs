@@ -187,7 +187,13 @@ impl Source {
     pub(super) fn is_by_start(self) -> bool {
         matches!(
             self,
-            Self::Started | Self::Copied | Self::Unusual(_) | Self::WithKey | Self::WithNumber | Self::All { .. } | Self::Unfinished { .. }
+            Self::Started
+                | Self::Copied
+                | Self::Unusual(_)
+                | Self::WithKey
+                | Self::WithNumber
+                | Self::All { .. }
+                | Self::Unfinished { .. }
         )
     }
 }

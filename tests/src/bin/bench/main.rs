@@ -9,6 +9,7 @@ mod figures;
 mod flowable;
 mod http;
 mod meter;
+mod migrate;
 mod mixed;
 mod neighbours;
 mod notifier;
@@ -59,6 +60,8 @@ enum Benchmark {
     Timers,
     /// A hundred thousand pools whose role changes hands
     Pools,
+    /// A hundred thousand running requests move to a new version while others are submitted
+    Migrate,
     /// Writing and reading one Avro message
     Codec,
     /// Against Flowable: memory under a backlog of a million commands
@@ -94,6 +97,7 @@ impl Benchmark {
         match self {
             Self::Timers => timers::run(quick).await,
             Self::Pools => pools::run(quick).await,
+            Self::Migrate => migrate::run(quick).await,
             Self::Codec => codec::run(quick).await,
             Self::Compare => compare::run(quick).await,
             Self::Drain => drain::run(quick).await,

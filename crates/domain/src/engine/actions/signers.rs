@@ -125,7 +125,8 @@ pub fn remove(turn: &mut Turn<'_>) -> Result<(), Refusal> {
         cause = "too_few");
     // Or adding one signer and removing the others would get round the step's signing limits.
     let visit = &turn.instance[step];
-    let admins_seats = turn.instance.tasks_of(visit).filter(|task| task.part == Part::Main && task.was_added_by_an_admin());
+    let admins_seats =
+        turn.instance.tasks_of(visit).filter(|task| task.part == Part::Main && task.was_added_by_an_admin());
     let admins_seats: HashSet<_> = admins_seats.map(|task| task.seat).collect();
     let has_another = visit.seats.iter().any(|seat| !admins_seats.contains(seat));
     require!(has_another, SeatsFixed, "Step `{}` would be left with only signers whom an admin added.", turn.flow[step].id;

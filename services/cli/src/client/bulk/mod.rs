@@ -34,7 +34,9 @@ pub struct Migrate {
 #[derive(clap::Subcommand)]
 pub enum BulkCommand {
     /// Give the open tasks of --assignee to someone else
-    #[command(after_help = "Example:\n  huiqian bulk reassign --flow expense --assignee ann --to max -m 'Ann has moved.'")]
+    #[command(
+        after_help = "Example:\n  huiqian bulk reassign --flow expense --assignee ann --to max -m 'Ann has moved.'"
+    )]
     Reassign {
         /// Who gets them
         #[arg(long, value_name = "ID", requires = "assignee")]
@@ -43,7 +45,9 @@ pub enum BulkCommand {
         among: Among,
     },
     /// End requests. This needs --force
-    #[command(after_help = "Example:\n  huiqian bulk terminate --flow expense --flow-version 1 --force -m 'Out of date.'")]
+    #[command(
+        after_help = "Example:\n  huiqian bulk terminate --flow expense --flow-version 1 --force -m 'Out of date.'"
+    )]
     Terminate(Among),
     /// Try failed requests again
     #[command(after_help = "Example:\n  huiqian bulk retry --flow purchase --step book -m 'The ERP is back.'")]

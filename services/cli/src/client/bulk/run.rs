@@ -45,7 +45,10 @@ impl Running {
         let (preview, count) = (words::preview(&run, self.force), run.taken(self.force));
         let Some(reason) = self.reason.clone().filter(|_| !self.dry_run && count > 0) else {
             format.show(&run, || preview)?;
-            ensure!(self.dry_run || run.taken(true) == 0, "each of these would end, so nothing was done without --force");
+            ensure!(
+                self.dry_run || run.taken(true) == 0,
+                "each of these would end, so nothing was done without --force"
+            );
             return self.require_none_left(&run);
         };
         eprint!("{preview}");
@@ -59,8 +62,9 @@ impl Running {
         let confirmation = BulkConfirmation { reason, force: self.force };
         let confirm = || api.request(Method::POST, &["admin", "bulk", &run.id, "confirm"]).json(&confirmation);
         let run = advance(&api, api.send(confirm).await?).await.map_err(|error| match Exit::of(&error) {
-            Exit::Unavailable => Exit::Undecided
-                .because(format!("it stopped half-way ({error:#}). Run this again for the rest: nothing is done twice")),
+            Exit::Unavailable => Exit::Undecided.because(format!(
+                "it stopped half-way ({error:#}). Run this again for the rest: nothing is done twice"
+            )),
             Exit::Refused | Exit::Usage | Exit::NotAllowed | Exit::NotFound | Exit::Undecided => error,
         })?;
         format.show(&run, || words::report(&run))?;

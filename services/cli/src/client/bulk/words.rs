@@ -18,7 +18,11 @@ pub fn preview(run: &BulkRun, force: bool) -> String {
         [group.count.to_string(), joined(examples), outcome(&group.forecast, force)]
     });
     let rest = (run.ungrouped > 0).then(|| [run.ungrouped.to_string(), String::new(), "left for another run".into()]);
-    format!("{}{}", line(format!("{heading}: {count}")), Table::new(["COUNT", "SUCH AS", "OUTCOME"], groups.chain(rest)))
+    format!(
+        "{}{}",
+        line(format!("{heading}: {count}")),
+        Table::new(["COUNT", "SUCH AS", "OUTCOME"], groups.chain(rest))
+    )
 }
 
 fn outcome(forecast: &Forecast, force: bool) -> String {
@@ -44,9 +48,9 @@ fn refusal(problem: &Problem) -> String {
 
 pub fn report(run: &BulkRun) -> String {
     let BulkRun { accepted, changed, refused, missed, .. } = run;
-    let missed = missed.iter().map(|miss| {
-        [miss.id.clone(), miss.problem.as_ref().map_or("changed since the preview".into(), refusal)]
-    });
+    let missed = missed
+        .iter()
+        .map(|miss| [miss.id.clone(), miss.problem.as_ref().map_or("changed since the preview".into(), refusal)]);
     let counts = line(format!("Done: {accepted}. Changed since the preview: {changed}. Refused: {refused}."));
     format!("{counts}{}", Table::untitled(missed))
 }

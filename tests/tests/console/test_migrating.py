@@ -1,0 +1,46 @@
+"""Moving requests to a new version, and an admin's signer. migrating.rs sets the scene."""
+
+from browsing import line, pick, press, sign_in
+from playwright.sync_api import expect
+
+
+def test_one_request_ends_by_a_migration_only_with_a_tick(at):
+    admin = at("admin", "/instances/single?open=MIGRATE")
+    dialog = admin.locator("dialog")
+    expect(dialog).to_contain_text("from version 1 of the flow to version 2")
+    dialog.locator("[name=comment]").fill("Simpler")
+    press(admin, "Move to the latest version")
+    expect(dialog).to_contain_text("the request would end at once: Approved")
+    with admin.expect_navigation():
+        dialog.get_by_label("End the request").click()
+    press(admin, "Move to the latest version")
+    expect(admin.locator(".timeline")).to_contain_text("Now on version 2")
+    expect(at("bob", "/instances/single").locator("h1")).to_contain_text("single")
+
+
+def test_an_admin_adds_a_signer(at):
+    admin = at("admin", "/instances/short?open=ADD_SIGN:1")
+    pick(admin, "users", "Lee")
+    admin.get_by_label("Before them").check()
+    admin.locator("dialog [name=comment]").fill("Legal must see it")
+    press(admin, "Add signers")
+    expect(line(at("lee"), "short")).to_be_visible()
+
+
+def test_all_requests_of_a_version_move_after_a_preview_without_a_script(visitor):
+    admin = sign_in(visitor(java_script_enabled=False), "admin", "/instances?flow=memo&version=1&step=b")
+    expect(admin.locator(".request .title")).to_have_text(["ending"])
+    admin.screenshot(path="/tmp/bulk-search.png", full_page=True)
+    admin.goto("/admin/flows/memo")
+    admin.get_by_role("button", name="requests to v2").click()
+    outcomes = ["Ends for good", "Left as it is", "Asks Editor", "Asks nobody new"]
+    expect(admin.locator(".request")).to_contain_text(outcomes)
+    admin.reload()
+    admin.screenshot(path="/tmp/bulk-preview.png", full_page=True)
+    admin.fill("#reason", "Simpler")
+    admin.get_by_role("button", name="Go ahead").click()
+    expect(admin.locator(".notice")).to_contain_text("Changed: 2 of 4")
+    admin.reload()
+    expect(admin.locator(".notice")).to_contain_text("Changed: 2 of 4")
+    admin.goto("/instances?flow=memo&version=1")
+    expect(admin.locator(".request .title")).to_have_count(2)
