@@ -159,6 +159,7 @@ fn actor(action: Action, task: Option<&Task>, dice: &mut Dice) -> Option<UserId>
         Fail => Some("sys".into()),
         Recheck => Some(UserId::DIRECTORY),
         Escalate if dice.one_in(4) => Some(dice.pick(&["zed", "sys"]).into()),
+        AddSign if dice.one_in(4) => Some("zed".into()),
         Complete if task?.kind == TaskType::Service => Some("sys".into()),
         RemoveSign => task?.added_by.clone().or(Some("zed".into())),
         Claim if task?.is_unclaimed() => Some(dice.pick(&task?.candidates)),

@@ -7,9 +7,9 @@ use huiqian_domain::{
     directory::Permission,
     event::{DelegationType, RiskLevel},
     flow::{Rule, StepKind},
-    history::Change,
+    history::{Change, Right},
     ids::{TaskId, UserId},
-    instance::{Origin, Task},
+    instance::{Origin, Part, Task},
     status::TaskStatus,
 };
 
@@ -109,6 +109,10 @@ impl Ledger {
                 let delegated_to = act.command.role.clone().map(|role| (role, warrant.clone()));
                 Job { delegated_to, ..job(self.jobs[&old].say, warrant) }
             }
+            (Action::AddSign, Some(old)) if act.entry.right == Right::Admin => {
+                let warrant = self.added_by_admin(act, old, task);
+                job(self.new_say(act, task, None, Some(act.entry.actor.clone())), warrant)
+            }
             (Action::AddSign, Some(old)) => {
                 let is_alongside = act.command.position.is_none_or(|position| position == Position::Alongside);
                 let may_decide_alone = is_alongside && act.flow[task.step.unwrap()].human().unwrap().rule == Rule::Any;
@@ -181,6 +185,19 @@ impl Ledger {
             self.check_receiver(act, self.pass_of(old), person, takes_seat)?;
         }
         Ok(Warrant { is_handed_over: takes_seat, ..warrant })
+    }
+
+    /// An admin's signer needs no holder's say, and may only hold the step up.
+    fn added_by_admin(&self, act: &Act<'_>, old: TaskId, new: &Task) -> Result<Warrant, Fault> {
+        let person = new.assignee.as_ref().unwrap();
+        if !self.is_override(act) || !act.command.users.contains(person) {
+            return Err(unexplained(person));
+        }
+        let rule = act.flow[new.step.unwrap()].human().unwrap().rule;
+        let could_outvote = new.part == Part::Main && (rule == Rule::Any || rule.counts_votes());
+        require(!could_outvote, "an admin added a signer who could pass the step", || person.to_string())?;
+        self.check_receiver(act, self.pass_of(old), person, false)?;
+        Ok(Warrant { rests_on_admin: true, ..Warrant::default() })
     }
 
     fn stand_in(
