@@ -6,11 +6,12 @@ use anyhow::{Result, ensure};
 use futures::future::join_all;
 use huiqian_domain::ids::TenantId;
 use huiqian_tests::{
-    gateway::{Client, Gateway},
+    gateway::{Client, Gateway, Reply},
     issuer::Issuer,
     migrating::{self, MIGRATED},
     tools, workload,
 };
+use reqwest::Method;
 use serde_json::json;
 
 use crate::{
@@ -63,9 +64,10 @@ async fn beside(other: &Client, work: impl Future<Output = ()>, name: &str, figu
     let (began, mut ticks, mut calls) = (Instant::now(), tokio::time::interval(BETWEEN_COMMANDS), Vec::new());
     let submit = async {
         loop {
-            let (due, other) = (ticks.tick().await, other.clone());
+            let due = ticks.tick().await;
+            let request = other.request(Method::POST, "/instances").json(&json!({"flow": "leave"}));
             calls.push(tokio::spawn(async move {
-                other.post("/instances", json!({"flow": "leave"})).await.ok();
+                Reply::to(request).await.ok();
                 due.elapsed().as_secs_f64() * 1e3
             }));
         }
