@@ -30,13 +30,11 @@ def test_an_admin_adds_a_signer(at):
 def test_all_requests_of_a_version_move_after_a_preview_without_a_script(visitor):
     admin = sign_in(visitor(java_script_enabled=False), "admin", "/instances?flow=memo&version=1&step=b")
     expect(admin.locator(".request .title")).to_have_text(["ending"])
-    admin.screenshot(path="/tmp/bulk-search.png", full_page=True)
     admin.goto("/admin/flows/memo")
     admin.get_by_role("button", name="requests to v2").click()
     outcomes = ["Ends for good", "Left as it is", "Asks Editor", "Asks nobody new"]
     expect(admin.locator(".request")).to_contain_text(outcomes)
     admin.reload()
-    admin.screenshot(path="/tmp/bulk-preview.png", full_page=True)
     admin.fill("#reason", "Simpler")
     admin.get_by_role("button", name="Go ahead").click()
     expect(admin.locator(".notice")).to_contain_text("Changed: 2 of 4")
@@ -44,3 +42,16 @@ def test_all_requests_of_a_version_move_after_a_preview_without_a_script(visitor
     expect(admin.locator(".notice")).to_contain_text("Changed: 2 of 4")
     admin.goto("/instances?flow=memo&version=1")
     expect(admin.locator(".request .title")).to_have_count(2)
+
+
+def test_all_that_a_search_finds_are_terminated_only_with_a_tick(at):
+    admin = at("admin", "/instances?flow=memo&version=2&step=long")
+    admin.get_by_text("Change all of these at once").click()
+    press(admin, "Terminate them")
+    admin.fill("#reason", "Out of date")
+    press(admin, "Go ahead")
+    expect(admin.locator(".notice.bad")).to_contain_text("Each of these requests would end")
+    expect(admin.locator("#reason")).to_have_value("Out of date")
+    admin.get_by_label("would end for good: 1").check()
+    press(admin, "Go ahead")
+    expect(admin.locator(".notice")).to_contain_text("Changed: 1 of 1")

@@ -3,15 +3,14 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use futures::future::join_all;
+use futures::{StreamExt, stream};
 use huiqian_domain::ids::TenantId;
 use huiqian_tests::{
-    gateway::{Client, Gateway, Reply},
+    gateway::{Client, Gateway},
     issuer::Issuer,
     migrating::{self, MIGRATED},
     tools, workload,
 };
-use reqwest::Method;
 use serde_json::json;
 
 use crate::{
@@ -21,6 +20,8 @@ use crate::{
 
 const LEAVE: &str = "{flow: leave, steps: [{approve: {id: boss, by: [{manager: 1}]}}]}";
 const BETWEEN_COMMANDS: Duration = Duration::from_millis(20);
+/// Within one caller's limit of requests under way.
+const AT_ONCE: usize = 100;
 const QUIET_SPELL: Duration = Duration::from_secs(3);
 
 pub async fn run(quick: bool) -> Result<Figures> {
@@ -61,23 +62,17 @@ async fn measure(claims: usize, figures: &mut Figures) -> Result<()> {
 
 /// Gives the seconds that `work` takes. Meanwhile it submits on a schedule, and times each from when it was due.
 async fn beside(other: &Client, work: impl Future<Output = ()>, name: &str, figures: &mut Figures) -> f64 {
-    let (began, mut ticks, mut calls) = (Instant::now(), tokio::time::interval(BETWEEN_COMMANDS), Vec::new());
-    let submit = async {
-        loop {
-            let due = ticks.tick().await;
-            let request = other.request(Method::POST, "/instances").json(&json!({"flow": "leave"}));
-            calls.push(tokio::spawn(async move {
-                Reply::to(request).await.ok();
-                due.elapsed().as_secs_f64() * 1e3
-            }));
-        }
+    let (began, mut ticks, mut seconds) = (Instant::now(), tokio::time::interval(BETWEEN_COMMANDS), 0.0);
+    let timed = async {
+        work.await;
+        seconds = began.elapsed().as_secs_f64();
     };
-    tokio::select! {
-        () = work => {}
-        () = submit => {}
-    }
-    let seconds = began.elapsed().as_secs_f64();
-    let mut times: Vec<_> = join_all(calls).await.into_iter().map(|took| took.expect("it is accepted")).collect();
+    let submit = |due: tokio::time::Instant| async move {
+        other.post("/instances", json!({"flow": "leave"})).await.ok();
+        due.elapsed().as_secs_f64() * 1e3
+    };
+    let schedule = stream::poll_fn(|context| ticks.poll_tick(context).map(Some)).take_until(timed);
+    let mut times: Vec<_> = schedule.map(submit).buffer_unordered(AT_ONCE).collect().await;
     for (label, share) in [("p50", 0.5), ("p99", 0.99)] {
         figures.record(format!("{name}_others_{label}_ms"), percentile(&mut times, share));
     }
