@@ -8,6 +8,7 @@ mod deployed;
 mod desk;
 mod directory;
 mod files;
+mod fragments;
 mod newer;
 mod policy;
 mod reaching;

@@ -43,7 +43,7 @@ pub fn complete(caller: &Caller, mut plan: BulkPlan) -> Result<BulkPlan, Problem
     match *action {
         BulkAction::Migrate => {
             let flow = select.flow.as_deref().ok_or_else(|| invalid("select.flow", "needs"))?;
-            let version = to_version.unwrap_or(flows::latest(caller, flow)?.0);
+            let version = to_version.unwrap_or(flows::latest(&caller.catalog, flow)?.0);
             flows::definition(caller, flow, Some(version))?;
             if select.flow_version.is_some_and(|from| from >= version) {
                 return Err(invalid("toVersion", "needs a later"));

@@ -6,7 +6,9 @@ mod charts;
 mod deliveries;
 mod editor;
 mod flows;
+mod fragments;
 mod handover;
+mod retiring;
 mod search;
 pub mod tables;
 
@@ -25,6 +27,8 @@ pub fn routes() -> Router<Gateway> {
         .route("/admin/bulk/{id}", get(bulk::show).post(bulk::decide))
         .route("/admin/flows", get(flows::list))
         .route("/admin/flows/{flow}", get(flows::show))
+        .route("/admin/flows/{flow}/retirement", axum::routing::post(retiring::set))
+        .route("/admin/fragments/{name}", get(fragments::show))
         .route("/admin/editor", get(editor::show).post(editor::publish))
         .route("/admin/editor/check", axum::routing::post(editor::check))
         .route("/admin/tables", get(tables::list).post(tables::upload))

@@ -57,7 +57,7 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
 /// Once a flow has been chosen. The steps are those of the chosen version, or else of the latest.
 fn version_and_step(v: &Visitor, asked: &Search) -> Markup {
     let Some(key) = &asked.flow else { return html! {} };
-    let Ok(latest) = flows::latest(&v.caller, key) else { return html! {} };
+    let Ok(latest) = flows::latest(&v.caller.catalog, key) else { return html! {} };
     let flow = flows::definition(&v.caller, key, asked.flow_version).ok();
     let (initiator, chosen) = (StepId::INITIATOR, asked.step.as_deref());
     let mut steps: Vec<_> = flow.iter().flat_map(|flow| flow.steps.iter().map(|step| step.id.as_str())).collect();

@@ -123,7 +123,7 @@ pub async fn dry_run(
 
 /// The version that a migration's dialog named, or will name.
 pub fn later_version(v: &Visitor, view: &InstanceView, form: &Params) -> Option<i32> {
-    form.number("flow_version").or_else(|| Some(flows::latest(&v.caller, &view.heading.flow).ok()?.0))
+    form.number("flow_version").or_else(|| Some(flows::latest(&v.caller.catalog, &view.heading.flow).ok()?.0))
 }
 
 /// It depends on the form and not on how the request stands now, so that sending it twice makes the same command.
@@ -131,6 +131,9 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
     use Action::*;
     let action = chosen.action;
     let variables = if matches!(action, Jump | AdminRetry) { FieldView::all(&flow.variables) } else { Vec::new() };
+    let mut users: Vec<_> = form.all("users").map(|user| Among::People.resolve(v, user)).collect::<Result<_, _>>()?;
+    let nobody = || Problem::invalid("Only a person can be lent a task.").at("users").with("cause", "nobody");
+    let lend_to = form.has("comes_back").then(|| users.pop().ok_or_else(nobody)).transpose()?;
     Ok(Act {
         flow_version: later_version(v, view, form).filter(|_| action == Migrate),
         task_id: chosen.task,
@@ -140,7 +143,8 @@ fn command(v: &Visitor, view: &InstanceView, flow: &Flow, chosen: Choice, form: 
         variables: fields::filled(v, &variables, "variables", form)?,
         form_revision: form.number("revision").filter(|_| !matches!(action, Comment | Remind)),
         target_step: form.owned("target"),
-        users: form.all("users").map(|user| Among::People.resolve(v, user)).collect::<Result<_, _>>()?,
+        users,
+        lend_to,
         role: form.owned("role"),
         position: form.number("position"),
         forward_mode: form.number("mode"),

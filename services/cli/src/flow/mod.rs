@@ -10,10 +10,10 @@ use std::{
     process::ExitCode,
 };
 
-use huiqian_cases::{Report, Source};
+use huiqian_cases::{FragmentFiles, Report, Source};
 use huiqian_domain::flow::Flow;
 
-/// Check, show, test and publish flow files, and move requests to a new version
+/// Check, show, test and publish flow files, retire flows and migrate their requests
 #[derive(clap::Subcommand)]
 pub enum FlowCommand {
     Check(check::Check),
@@ -21,6 +21,12 @@ pub enum FlowCommand {
     Test(test::Test),
     Publish(crate::client::PublishFlows),
     Migrate(crate::client::Migrate),
+    /// Stop a flow, or some versions of it, from taking new requests. Running ones go on
+    #[command(after_help = "Examples:\n  huiqian flow retire expense --versions 1,2\n  huiqian flow retire seal")]
+    Retire(crate::client::Retire),
+    /// Undo `flow retire`
+    #[command(after_help = "Example:\n  huiqian flow reinstate expense --versions 2")]
+    Reinstate(crate::client::Retire),
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -37,6 +43,8 @@ impl FlowCommand {
             Self::Test(test) => test.run()?,
             Self::Publish(publish) => return Ok(publish.run().await),
             Self::Migrate(migrate) => return Ok(migrate.run().await),
+            Self::Retire(what) => return Ok(what.retire().await),
+            Self::Reinstate(what) => return Ok(what.reinstate().await),
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -44,9 +52,7 @@ impl FlowCommand {
 
 /// A flow and the warnings about it, or its errors.
 fn read(path: &Path) -> Result<(Flow, Report), Report> {
-    let source = Source::read(path)?;
-    let checked = Flow::parse(&source.text).map_err(|problems| source.errors(problems))?;
-    Ok((checked.flow, source.warnings(checked.warnings)))
+    FragmentFiles::default().read_flow(&Source::read(path)?)
 }
 
 /// `print!` would panic when `head` closes the pipe.

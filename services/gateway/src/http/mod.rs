@@ -10,10 +10,12 @@ mod directory;
 mod document;
 mod extract;
 mod files;
+mod fragments;
 mod guards;
 mod instances;
 mod me;
 mod published;
+mod retirements;
 mod tables;
 
 use std::sync::Arc;
@@ -36,10 +38,12 @@ fn api() -> OpenApiRouter<Gateway> {
         bulk::routes(),
         commands::routes(),
         files::routes(),
+        fragments::routes(),
         instances::routes(),
         me::routes(),
         directory::routes(),
         published::routes(),
+        retirements::routes(),
         tables::routes(),
     ];
     OpenApiRouter::new().nest(ROOT, areas.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge))

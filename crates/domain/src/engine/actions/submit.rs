@@ -72,6 +72,8 @@ pub fn find_flow<'a>(
     let latest = catalog.latest(key).ok_or_else(|| unknown(format!("No flow `{key}` has been published.")))?;
     let version = version.unwrap_or(latest.0);
     let flow = catalog.flow(key, version).ok_or_else(|| unknown(format!("Flow `{key}` has no version {version}.")))?;
+    // The default stays the latest even if that is retired: an earlier version may ask for less.
+    catalog.require_not_retired(key, version)?;
     // Counting round the clock instead could approve on a timeout days too early.
     if let Some(calendar) = flow.calendar.as_ref().filter(|_| catalog.calendar_of(flow).is_none()) {
         return Err(unknown(format!("Flow `{key}` needs the calendar `{calendar}`, which has not been published.")));
