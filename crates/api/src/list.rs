@@ -1,6 +1,6 @@
 //! The inbox, search, and what needs an admin's attention.
 
-use huiqian_domain::status::InstanceStatus;
+use huiqian_domain::{instance::Mark, status::InstanceStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
@@ -46,8 +46,12 @@ pub struct Search {
     pub flow_version: Option<i32>,
     /// Is in the step of this ID now. `initiator` finds those that were returned.
     pub step: Option<String>,
+    /// APPROVED leaves out those that have a `mark`.
     #[param(value_type = Option<names::InstanceStatus>)]
     pub status: Option<InstanceStatus>,
+    /// In place of `status`.
+    #[param(value_type = Option<names::Mark>)]
+    pub mark: Option<Mark>,
     pub initiator: Option<String>,
     /// Has an open task in it, or is a candidate for one.
     pub assignee: Option<String>,

@@ -30,11 +30,15 @@ pub(super) fn filter_of<'a>(caller: &'a Caller, search: &'a Search) -> Result<Fi
     if search.flow_version.is_some() && flow.is_none() {
         return Err(Problem::invalid("`flowVersion` needs a `flow`.").at("flowVersion"));
     }
+    if search.mark.is_some() && search.status.is_some_and(|status| status != InstanceStatus::Approved) {
+        return Err(Problem::invalid("Only an APPROVED request has a `mark`.").at("mark"));
+    }
     Ok(Filter {
         flow,
         versions: search.flow_version.map(|version| (version, version)),
         prefers_unfinished: term("step", &search.step)?.is_some(),
         status: search.status,
+        mark: search.mark,
         initiator: term("initiator", &search.initiator)?,
         assignee: term("assignee", &search.assignee)?,
         business_key: term("businessKey", &search.business_key)?,

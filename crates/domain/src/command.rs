@@ -25,7 +25,7 @@ pub struct Command {
     pub flow_version: Option<FlowVersion>,
     pub business_key: Option<String>,
     pub title: Option<String>,
-    /// A JSON object: the whole form on SUBMIT, otherwise the fields that change.
+    /// A JSON object: the whole form on SUBMIT and AMEND, otherwise the fields that change.
     pub form: Option<String>,
     /// A JSON object.
     pub variables: Option<String>,
@@ -45,6 +45,9 @@ pub struct Command {
     /// so that a processor which does not know it refuses the command rather than hand the vote over for good.
     #[serde(default)]
     pub lend_to: Option<UserId>,
+    /// For REVOKE and AMEND, the approved request. `instance_id` is that of the new one.
+    #[serde(default)]
+    pub original_id: Option<InstanceId>,
 }
 
 impl Command {
@@ -75,6 +78,7 @@ impl Command {
             timer_id: None,
             attachments: Vec::new(),
             lend_to: None,
+            original_id: None,
         }
     }
 
@@ -96,6 +100,7 @@ impl Command {
             ("target_step", self.target_step.as_deref()),
             ("role", self.role.as_deref()),
             ("lend_to", self.lend_to.as_deref()),
+            ("original_id", self.original_id.as_deref()),
         ];
         for (field, id) in ids.into_iter().chain(self.users.iter().map(|user| ("users", Some(user.as_str())))) {
             id.map_or(Ok(()), |id| check_id(field, id))?;
@@ -264,6 +269,17 @@ pub enum Action {
     Expire,
     #[n(33)]
     Migrate,
+    #[n(34)]
+    Revoke,
+    #[n(35)]
+    Amend,
+}
+
+impl Action {
+    /// Whether it makes a new instance.
+    pub fn starts(self) -> bool {
+        matches!(self, Self::Submit | Self::Revoke | Self::Amend)
+    }
 }
 
 /// Where ADD_SIGN puts the new signers.

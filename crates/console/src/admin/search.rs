@@ -2,7 +2,7 @@
 
 use huiqian_api::Search;
 use huiqian_app::{flows, lists::search};
-use huiqian_domain::{ids::StepId, status::InstanceStatus};
+use huiqian_domain::{ids::StepId, instance::Mark, status::InstanceStatus};
 use maud::{Markup, html};
 use strum::IntoEnumIterator;
 
@@ -20,7 +20,16 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
         .number("version")
         .filter(|version| flows::definition(&v.caller, query.text("flow"), Some(*version)).is_ok());
     let step = step.filter(|_| flow.is_some());
-    let asked = Search { flow, flow_version, step, q, cursor, status: query.number("status"), ..Default::default() };
+    let asked = Search {
+        flow,
+        flow_version,
+        step,
+        q,
+        cursor,
+        status: query.number("status"),
+        mark: query.number("status"),
+        ..Default::default()
+    };
     let found = search(&v.gateway, &v.caller, &asked).await?;
     let more = html! {
         select name="status" aria-label=(v.t("status")) {
@@ -28,13 +37,15 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
             @for status in InstanceStatus::iter() {
                 option value=(status) selected[asked.status == Some(status)] { (v.status(status).1) }
             }
+            @for mark in Mark::iter() { option value=(mark) selected[asked.mark == Some(mark)] { (v.term("mark", mark)) } }
         }
         (version_and_step(&v, &asked))
     };
     let [flow, q, status] = ["flow", "q", "status"].map(|name| (name, query.text(name)));
     let version = flow_version.map(|version| version.to_string()).unwrap_or_default();
     let terms = [flow, ("version", &version), ("step", asked.step.as_deref().unwrap_or_default()), q, status];
-    let may_change = !found.items.is_empty() || found.next.is_some();
+    let are_final = asked.mark.is_some() || asked.status.is_some_and(InstanceStatus::is_final);
+    let may_change = !are_final && (!found.items.is_empty() || found.next.is_some());
     let title = v.t("all-requests");
     let content = html! {
         header.heading { h1 { (title) } }
@@ -49,7 +60,7 @@ pub async fn show(v: Visitor, query: Params) -> Shown {
             }
         }
         (next_page(&v, found.next.map(|cursor| link("/instances", &[&terms[..], &[("cursor", &cursor)]].concat()))))
-        @if may_change && !asked.status.is_some_and(InstanceStatus::is_final) { (super::bulk::form(&v, &terms)) }
+        @if may_change { (super::bulk::form(&v, &terms)) }
     };
     super::page(&v, "/instances", title, content)
 }

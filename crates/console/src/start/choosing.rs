@@ -47,6 +47,7 @@ pub async fn choose(v: Visitor) -> Shown {
                     @let is_value = |(name, value): &(&str, &str)| name.starts_with("form.") && value.len() > 1 && !value.starts_with('{');
                     p.highlights { @for (_, value) in form.pairs().filter(is_value).take(3) { span { bdi { (value) } } } }
                     p.meta {
+                        @if form.has("amends") { span { (v.t("kind-AMENDMENT")) } }
                         @if form.has("title") { span { (flow) } }
                         (v.time(draft.saved_at.into()))
                         @if *is_retired { (tag(Tone::Warning, v.t("retired"))) }

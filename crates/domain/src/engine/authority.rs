@@ -88,7 +88,7 @@ fn check_source(lookup: Lookup<'_, '_>, visit: &Visit, task: &Task, person: &Use
     };
     check_admitted(person)?;
     let may_pass_it_on = |id: &UserId| {
-        let is_barred = *id == lookup.instance.initiator && human.if_initiator != IfInitiator::Allow;
+        let is_barred = lookup.instance.is_own(id) && human.if_initiator != IfInitiator::Allow;
         !is_barred && active(lookup, id).is_ok() && check_admitted(id).is_ok()
     };
     let is_over = |stand_in: &StandIn| task.is_unclaimed() && !away::is_in_force(lookup, stand_in, may_pass_it_on);
@@ -211,7 +211,8 @@ fn check_post(
     }
     // Their seat rests on the initiator's role, whoever the step's rules would find today.
     let sits_for_initiator = read.get(INITIATORS_MANAGER).is_some_and(|manager| manager == person.as_str());
-    if sits_for_initiator && check_role(lookup, &lookup.instance.initiator, role, within).is_ok() {
+    let own = [&lookup.instance.initiator, lookup.instance.owner()];
+    if sits_for_initiator && own.into_iter().any(|own| check_role(lookup, own, role, within).is_ok()) {
         return Ok(());
     }
     check_role(lookup, person, role, within).or_else(|lapse| {

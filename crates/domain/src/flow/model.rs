@@ -7,6 +7,7 @@ use std::{
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
+use strum::IntoEnumIterator;
 
 use super::{People, StepIx};
 use crate::{
@@ -16,6 +17,7 @@ use crate::{
     expression::Expression,
     form::Form,
     ids::{CalendarId, FlowKey, StepId},
+    instance::LinkKind,
     lookup::Declared,
 };
 
@@ -25,6 +27,9 @@ pub struct Flow {
     pub name: Option<String>,
     /// Empty if anyone may start it.
     pub starters: Vec<People>,
+    /// Empty if nobody may revoke an approved request, here and in the next if nobody may amend one.
+    pub revoked_by: Vec<People>,
+    pub amended_by: Vec<People>,
     pub calendar: Option<CalendarId>,
     pub withdraw: WithdrawRule,
     pub take_back: TakeBackRule,
@@ -56,6 +61,8 @@ pub struct Step {
     /// Its own place and those of all the steps inside it.
     pub span: Range<StepIx>,
     pub skip_when: Option<Expression>,
+    /// Other kinds of request skip it, whatever sends them there.
+    pub runs_for: Vec<RequestKind>,
     /// Fields that this step does not show to its people.
     pub hidden: Vec<String>,
     pub kind: StepKind,
@@ -176,6 +183,12 @@ pub enum IfEmpty<P = People> {
 }
 
 keywords! {
+    pub enum RequestKind {
+        Request,
+        Amendment,
+        Revocation,
+    }
+
     pub enum Reserve {
         RoundRobin,
         Priority,
@@ -217,6 +230,16 @@ keywords! {
     }
 }
 
+impl From<Option<LinkKind>> for RequestKind {
+    fn from(link: Option<LinkKind>) -> Self {
+        match link {
+            None => Self::Request,
+            Some(LinkKind::Amendment) => Self::Amendment,
+            Some(LinkKind::Revocation) => Self::Revocation,
+        }
+    }
+}
+
 impl Index<StepIx> for Flow {
     type Output = Step;
 
@@ -228,6 +251,13 @@ impl Index<StepIx> for Flow {
 impl Flow {
     pub fn find(&self, id: &str) -> Option<StepIx> {
         self.steps.iter().find(|step| step.id.as_str() == id).map(|step| step.span.start)
+    }
+
+    /// The kinds of request that go through a step, or none if that goes without saying.
+    pub fn only_for<'s>(&self, step: &'s Step) -> &'s [RequestKind] {
+        let has_kinds = !self.revoked_by.is_empty() || !self.amended_by.is_empty();
+        let is_for_all = RequestKind::iter().all(|kind| step.runs_for.contains(&kind));
+        if has_kinds && !is_for_all { &step.runs_for } else { &[] }
     }
 
     /// The branches that hold a step, innermost first.
@@ -253,6 +283,10 @@ impl Flow {
 }
 
 impl Step {
+    pub fn is_for(&self, link: Option<LinkKind>) -> bool {
+        self.runs_for.contains(&link.into())
+    }
+
     pub fn human(&self) -> Option<&Human> {
         let (StepKind::Approve(human) | StepKind::Work(human)) = &self.kind else { return None };
         Some(human)

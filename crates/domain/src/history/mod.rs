@@ -22,7 +22,7 @@ use crate::{
     ids::{CommandId, FlowVersion, SeatId, TaskId, UserId, Version},
     instance::{
         Assignment, Cause, Clock, Copied, Decision, Digest, Entrance, Grant, Instance, Origin, Record, SeatTerms,
-        StandIn, StepOutcome, Submission, Task, Visit, VisitState,
+        StandIn, StepOutcome, Submission, Successor, Task, Visit, VisitState,
     },
     status::{InstanceStatus, TaskStatus},
     stored::{self, Kind, Stored, Unreadable},
@@ -353,6 +353,13 @@ pub enum Change {
         #[n(1)]
         visit: Box<Visit>,
     },
+
+    /// A revocation or amendment of the instance began, or was approved.
+    #[n(40)]
+    SuccessorSet(#[n(0)] Successor),
+    /// It ended without approval, so another may begin.
+    #[n(41)]
+    SuccessorDropped(#[n(0)] Successor),
 }
 
 impl Stored for Entry {

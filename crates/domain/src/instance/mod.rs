@@ -2,6 +2,7 @@
 
 mod access;
 mod grant;
+mod link;
 mod migrated;
 mod seated;
 mod size;
@@ -16,6 +17,7 @@ use std::{
 };
 
 pub use grant::{Grant, StandIn};
+pub use link::{Link, LinkKind, Mark, Successor};
 pub use migrated::{Basis, DroppedStep};
 use minicbor::{Decode, Encode};
 pub use seated::Seated;
@@ -117,6 +119,13 @@ pub struct Instance {
     #[cbor(n(27), default)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<DroppedStep>,
+    /// Present if it is a revocation or an amendment.
+    #[n(29)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<Box<Link>>,
+    #[n(30)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successor: Option<Box<Successor>>,
 }
 
 /// The number that a field held from one revision up to another.
@@ -171,6 +180,9 @@ pub struct Submission {
     #[n(8)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<i64>,
+    #[n(9)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<Box<Link>>,
 }
 
 impl Stored for Instance {
@@ -179,7 +191,8 @@ impl Stored for Instance {
 
 impl Instance {
     pub(crate) fn new(submission: Submission, at: Time) -> Self {
-        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number } = submission;
+        let Submission { tenant, id, flow, flow_version, initiator, business_key, title, form, number, link } =
+            submission;
         Self {
             tenant,
             id,
@@ -210,6 +223,8 @@ impl Instance {
             expiry: None,
             number,
             dropped: Vec::new(),
+            link,
+            successor: None,
         }
     }
 
@@ -270,11 +285,6 @@ impl Instance {
     /// The task that a return gave the initiator, while it is open. No other can be made in the meantime.
     pub fn resubmit_task(&self) -> Option<&Task> {
         self.tasks.last().filter(|task| task.kind == TaskType::Resubmit && task.status.is_open())
-    }
-
-    /// Its business key, while that is closed to other instances of the flow.
-    pub fn held_key(&self) -> Option<&str> {
-        self.business_key.as_deref().filter(|_| self.status.holds_business_key())
     }
 
     /// The status that it must take, if it is RUNNING and a step cannot go on.

@@ -29,11 +29,11 @@ impl Kind {
     /// Raise it with any addition to a type that this kind holds. `tests/tests/upgrade/shapes.rs` insists.
     pub const fn version(self) -> u8 {
         match self {
-            Self::Entry => 7,
-            Self::State => 7,
+            Self::Entry => 8,
+            Self::State => 8,
             Self::EarlyNotice => 1,
-            Self::Answer => 6,
-            Self::Notification => 2,
+            Self::Answer => 7,
+            Self::Notification => 3,
             Self::OutboxMessage => 2,
         }
     }

@@ -7,7 +7,12 @@ mod source;
 
 use std::collections::BTreeSet;
 
-use huiqian_domain::{ids::TenantId, instance::Instance, status::InstanceStatus, time::Time};
+use huiqian_domain::{
+    ids::TenantId,
+    instance::{Instance, Mark},
+    status::InstanceStatus,
+    time::Time,
+};
 pub use source::Source;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Row, postgres::PgArguments, query::Query};
 
@@ -51,7 +56,10 @@ pub struct Filter<'a> {
     pub flow: Option<&'a str>,
     /// The first and the last version of the flow that it may be on.
     pub versions: Option<(i32, i32)>,
+    /// APPROVED finds only those without a mark.
     pub status: Option<InstanceStatus>,
+    /// Takes the place of `status`.
+    pub mark: Option<Mark>,
     /// Has [`List::search`] choose a source without final instances, if there is one. It filters nothing.
     pub prefers_unfinished: bool,
     pub initiator: Option<&'a str>,
@@ -100,6 +108,7 @@ impl<'a> List<'a> {
             Filter { reader: Some(reader), .. } => (own(Source::Involved), reader),
             Filter { assignee: Some(assignee), .. } => (Source::Assigned, assignee),
             Filter { initiator: Some(initiator), .. } => (own(Source::Started), initiator),
+            Filter { flow, mark: Some(mark), .. } => (Source::Marked { of_flow: flow.is_some(), mark }, ""),
             Filter { flow, status: None, prefers_unfinished: true, .. } => {
                 (Source::Unfinished { of_flow: flow.is_some() }, "")
             }
@@ -180,7 +189,7 @@ impl<'a> List<'a> {
             .bind(At(from))
             .bind(At(before))
             .bind(flow)
-            .bind(status.map(<&str>::from))
+            .bind(self.filter.mark.map(<&str>::from).or(status.map(<&str>::from)))
             .bind(initiator)
             .bind(business_key)
             .bind(assignee)

@@ -3,10 +3,16 @@
 //! In the SQL, $1 is the tenant, $2 the person, $3 to $5 the place to go on from, $6 the earliest start, $8 the flow,
 //! $11 the business key and $13 the text.
 
-use huiqian_domain::status::{InstanceStatus, TaskStatus};
+use huiqian_domain::{
+    instance::Mark,
+    status::{InstanceStatus, TaskStatus},
+};
 use strum::IntoEnumIterator;
 
-use crate::parties::{COPIED, RELIEVED};
+use crate::{
+    parties::{COPIED, RELIEVED},
+    statuses,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -36,6 +42,10 @@ pub enum Source {
     },
     Unfinished {
         of_flow: bool,
+    },
+    Marked {
+        of_flow: bool,
+        mark: Mark,
     },
     /// Tasks, by when they fell due.
     Overdue,
@@ -79,6 +89,9 @@ impl Source {
         let decided = || self.run("history", ["at", "instance", "version"], "decided_by = $2");
         let party = |list: &str| self.run("party", BY_START, &format!("person = $2 and list = '{list}'"));
         let involved = || vec![started("initiator = $2"), open(OPEN), decided(), party(COPIED), party(RELIEVED)];
+        let listed_as = |status: &str, of_flow| {
+            self.run("instance_status", BY_START, &format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
+        };
         let runs = match self {
             Self::ToDo => {
                 let statuses = TaskStatus::iter().filter(|status| status.is_dispatched());
@@ -106,8 +119,12 @@ impl Source {
                 let one = "(select * from instance where number = substring($13 from '[0-9]+$')::bigint offset 0) one";
                 vec![self.run(one, ["started_at", "number", "0"], "true")]
             }
-            Self::All { of_flow, status } => self.by_status(of_flow, |each| status.is_none_or(|status| status == each)),
-            Self::Unfinished { of_flow } => self.by_status(of_flow, |status| !status.is_final()),
+            Self::All { of_flow, status: Some(status) } => vec![listed_as(status.into(), of_flow)],
+            Self::All { of_flow, status: None } => statuses::all().map(|(name, _)| listed_as(name, of_flow)).collect(),
+            Self::Marked { of_flow, mark } => vec![listed_as(mark.into(), of_flow)],
+            Self::Unfinished { of_flow } => {
+                InstanceStatus::iter().filter(|it| !it.is_final()).map(|status| listed_as(status.into(), of_flow)).collect()
+            }
             Self::Overdue => vec![self.run("open_task", ["due_at", "instance", "task"], "due_at <= now()")],
             Self::Abandoned => vec![
                 // Leavers' tasks are found at once, and the rest when the processor has been through the requests.
@@ -133,14 +150,6 @@ impl Source {
         let (runs, order) = (runs.join(" union all "), self.order());
         let rows = format!("select distinct on ({}) * from ({runs}) runs order by {order}", order.replace(" desc", ""));
         if self == Self::Running { format!("with recent as (select {RECENT}) {rows}") } else { rows }
-    }
-
-    fn by_status(self, of_flow: bool, is_wanted: impl Fn(InstanceStatus) -> bool) -> Vec<String> {
-        InstanceStatus::iter()
-            .filter(|status| is_wanted(*status))
-            .map(|status| format!("status = '{status}'{}", if of_flow { OF_FLOW } else { "" }))
-            .map(|condition| self.run("instance_status", BY_START, &condition))
-            .collect()
     }
 
     fn run(self, table: &str, [at, instance, item]: [&str; 3], condition: &str) -> String {
@@ -175,6 +184,7 @@ impl Source {
             | Self::Copied
             | Self::All { .. }
             | Self::Unfinished { .. }
+            | Self::Marked { .. }
             | Self::Overdue
             | Self::Abandoned => "true".into(),
         }
@@ -194,6 +204,7 @@ impl Source {
                 | Self::WithNumber
                 | Self::All { .. }
                 | Self::Unfinished { .. }
+                | Self::Marked { .. }
         )
     }
 }

@@ -3,6 +3,7 @@
 mod act;
 mod api;
 mod bulk;
+mod change;
 mod deliver;
 mod events;
 mod failure;
@@ -37,6 +38,8 @@ pub enum ClientCommand {
     Inbox(inbox::Inbox),
     Show(show::Show),
     Act(act::Act),
+    Revoke(change::Revoke),
+    Amend(change::Amend),
     #[command(subcommand)]
     Bulk(Box<bulk::BulkCommand>),
     Download(files::Download),
@@ -65,6 +68,8 @@ impl ClientCommand {
             Self::Inbox(inbox) => inbox.common.end(inbox.run().await),
             Self::Show(show) => show.common.end(show.run().await),
             Self::Act(act) => act.common.end(act.run().await),
+            Self::Revoke(revoke) => revoke.change.common.end(revoke.run().await),
+            Self::Amend(amend) => amend.change.common.end(amend.run().await),
             Self::Bulk(command) => command.run().await,
             Self::Download(download) => download.common.end(download.run().await),
             Self::Events(events) => events.common.end(events.run().await),

@@ -20,7 +20,7 @@ pub(super) use seats::Inheritance;
 use sha2::{Digest as _, Sha256};
 pub(super) use visits::{computation, entrance, finished_work, service, waiver, whole_visit};
 
-use super::{Decided, actions, clock, expiry, filling, freeze, turn::Turn, voiding, walk};
+use super::{Decided, actions, clock, expiry, filling, freeze, linking, turn::Turn, voiding, walk};
 use crate::{
     command::{Action, Command},
     fields::Fields,
@@ -50,6 +50,7 @@ pub(super) type Formers = BTreeMap<StepIx, Rc<Former>>;
 
 pub(super) fn migrate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refusal> {
     let (version, next) = target(turn, command)?;
+    linking::require_allowed_by(next, &turn.instance)?;
     // Approvals that 0.1 let stand after an edit must not be inherited.
     voiding::void_outdated(turn)?;
     let (old, status) = (turn.flow, turn.instance.status);

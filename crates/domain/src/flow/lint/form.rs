@@ -1,9 +1,11 @@
 //! The checks of what a flow says about its form as a whole: its tables, rules, checks and title.
 
-use super::{Linter, can_be_absent};
+use std::collections::HashSet;
+
+use super::{Linter, can_be_absent, linked::require_no_original};
 use crate::{
     document::{Problem, id},
-    expression::{Root, Site, Type},
+    expression::{Expression, Root, Site, Type},
     flow::{
         Subject,
         file::File,
@@ -70,6 +72,7 @@ impl Linter {
     fn compile_rules(&mut self, file: &File) -> Result<(), Problem> {
         let mut warnings = Vec::new();
         let note = |Seen { compiled, place, is_strict, given }: Seen<'_>| {
+            require_no_original(&compiled.expression, place)?;
             let present = given.map(|condition| condition.present_if(true)).unwrap_or_default();
             let absent = compiled.unguarded.iter().filter(|path| is_strict && !present.contains(path));
             warnings.extend(absent.map(|path| can_be_absent(place, path, true)));
@@ -90,12 +93,35 @@ impl Linter {
         }
     }
 
+    /// Everyone who may read a request sees when it expires, and when each of its tasks is due.
+    pub(super) fn secret_deadlines(&mut self) {
+        let mut variables = HashSet::new();
+        let reads_a_secret = |expression: &Expression, variables: &HashSet<&str>| {
+            expression.keys(Root::Form).chain(expression.keys(Root::Original)).any(|field| self.hidden.contains(field))
+                || expression.keys(Root::Variables).any(|name| variables.contains(name))
+                || expression.keys(Root::Group).next().is_some()
+        };
+        for (name, expression) in &self.computed {
+            if reads_a_secret(expression, &variables) {
+                variables.insert(name);
+            }
+        }
+        let secret = self.deadlines.iter().filter(|at| reads_a_secret(at, &variables));
+        for place in secret.map(|at| at.place).collect::<Vec<_>>() {
+            let problem = place.problem("not everyone may see what this reads, and the deadline would show it");
+            self.error(problem.help("give the date a field of its own, which nothing hides"));
+        }
+    }
+
     /// After the steps, which say what is hidden.
     pub(super) fn title(&mut self, file: &File) {
         (self.per, self.path.present) = Default::default();
         self.types.enter_step(&self.form, None);
         let Some(source) = &file.title else { return };
         let Some(title) = self.typed(source, Site::IN_FORM, "`title`", &Type::TEXT) else { return };
+        if let Err(problem) = require_no_original(&title, source.place) {
+            self.error(problem);
+        }
         if let Some(field) = title.keys(Root::Form).find(|field| self.hidden.contains(*field)) {
             self.error(source.place.problem(format!("not everyone may see `{field}`, and the title would show it")));
         }

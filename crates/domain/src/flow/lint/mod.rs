@@ -6,6 +6,7 @@
 
 mod form;
 mod human;
+mod linked;
 mod load;
 mod races;
 mod seats;
@@ -17,7 +18,7 @@ use indexmap::IndexMap;
 
 use self::{load::Load, races::Access};
 use super::{
-    People, Per,
+    People, Per, RequestKind,
     file::{self, Ending, Entry, Head, Source},
     types::Types,
 };
@@ -47,6 +48,11 @@ struct Linter {
     per: Option<Per>,
     /// The fields that anyone who may read a request may not see all of.
     hidden: HashSet<String>,
+    /// The kinds of request that the flow allows.
+    kinds: Vec<RequestKind>,
+    /// What each `compute` sets, and each deadline that comes from an expression.
+    computed: Vec<(String, Expression)>,
+    deadlines: Vec<At<Expression>>,
     steps: usize,
     branches: usize,
     load: Load,
@@ -88,6 +94,9 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
         apart: Vec::new(),
         per: None,
         hidden: HashSet::new(),
+        kinds: vec![RequestKind::Request],
+        computed: Vec::new(),
+        deadlines: Vec::new(),
         steps: 0,
         branches: 0,
         load: Load::default(),
@@ -99,12 +108,14 @@ pub(super) fn flow(file: &file::File) -> Result<Vec<Problem>, Problems> {
     if let Some(starters) = &file.starters {
         linter.starters(starters);
     }
+    linter.allowed_kinds(file);
     if file.steps.is_empty() {
         linter.error(file.steps.place.problem("a flow needs at least one step"));
     }
     linter.sequence(&file.steps)?;
     linter.steps_kept_apart();
     linter.summary(file);
+    linter.secret_deadlines();
     linter.approves(file.steps.place);
     linter.unset_variables();
     let Linter { mut errors, mut warnings, .. } = linter;
@@ -166,7 +177,7 @@ impl Linter {
         }
         self.per = step.per(&self.form)?;
         self.types.enter_step(&self.form, self.per.as_ref());
-        let if_skipped = skip_when.is_some().then(|| self.path.clone());
+        let if_skipped = (self.is_for_some_only(step, place) || skip_when.is_some()).then(|| self.path.clone());
         let skip_when = skip_when.and_then(|source| self.condition(&source, Site::IN_STEP));
         self.path.assume(skip_when.as_ref(), false);
         self.fields(step.hidden());
@@ -201,8 +212,9 @@ impl Linter {
 
     fn compute(&mut self, step: &file::Compute) {
         for (name, source) in &step.set {
-            let ty = self.expression(source, Site::IN_STEP).map_or(Type::Any, |compiled| compiled.ty);
-            self.set(name, &ty, source.place);
+            let (expression, ty) = self.expression(source, Site::IN_STEP).map(|it| (it.expression, it.ty)).unzip();
+            self.computed.extend(expression.map(|expression| (name.clone(), expression)));
+            self.set(name, &ty.unwrap_or(Type::Any), source.place);
             self.path.present.insert(format!("variables.{name}"));
         }
     }
@@ -316,8 +328,10 @@ impl Linter {
     }
 
     fn deadline(&mut self, deadline: Option<&file::Deadline>, site: Site<'_>) {
-        if let Some(file::Deadline::At { at }) = deadline {
-            self.typed(at, site, "`at`", &Type::Date);
+        if let Some(file::Deadline::At { at }) = deadline
+            && let Some(value) = self.typed(at, site, "`at`", &Type::Date)
+        {
+            self.deadlines.push(At { place: at.place, value });
         }
     }
 
