@@ -2,6 +2,7 @@
 
 mod amending;
 mod authority;
+mod bulk;
 mod catalog;
 mod daily;
 mod deployed;

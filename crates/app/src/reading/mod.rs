@@ -76,7 +76,11 @@ pub(super) async fn original(
     load(gateway, caller, id).await
 }
 
-async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> Result<Vec<Instance>, Problem> {
+pub(super) async fn load_all(
+    gateway: &Gateway,
+    caller: &Caller,
+    ids: Vec<InstanceId>,
+) -> Result<Vec<Instance>, Problem> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }

@@ -6,7 +6,7 @@ use huiqian_app::{flows, retirements};
 use huiqian_domain::ids::FlowVersion;
 use maud::html;
 
-use super::{fragments, retiring::Retiring};
+use super::{bulk, fragments, retiring::Retiring};
 use crate::{
     Shown,
     diagram::diagram,
@@ -87,6 +87,11 @@ pub async fn show(v: Visitor, Path(key): Path<String>, query: Params) -> Shown {
                         }
                         (retiring.switch(Some(it.version)))
                     } } }
+                    @if shown < flow.latest_version {
+                        (bulk::migrate_button(&v, &key, Some(shown), flow.latest_version))
+                    } @else if shown > 1 {
+                        (bulk::migrate_button(&v, &key, None, shown))
+                    }
                     (next_page(&v, versions.next.map(|cursor| link(&path, &[("cursor", &cursor)]))))
                 }
                 (fragments::included(&v, &flow.fragments))

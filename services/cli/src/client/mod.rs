@@ -2,6 +2,7 @@
 
 mod act;
 mod api;
+mod bulk;
 mod change;
 mod deliver;
 mod events;
@@ -24,6 +25,7 @@ mod target;
 
 use std::{io, process::ExitCode};
 
+pub use bulk::Migrate;
 use huiqian_api::Problem;
 pub use publish_flows::PublishFlows;
 pub use retire::Retire;
@@ -38,6 +40,8 @@ pub enum ClientCommand {
     Act(act::Act),
     Revoke(change::Revoke),
     Amend(change::Amend),
+    #[command(subcommand)]
+    Bulk(Box<bulk::BulkCommand>),
     Download(files::Download),
     Events(Box<events::Events>),
     #[command(subcommand)]
@@ -66,6 +70,7 @@ impl ClientCommand {
             Self::Act(act) => act.common.end(act.run().await),
             Self::Revoke(revoke) => revoke.change.common.end(revoke.run().await),
             Self::Amend(amend) => amend.change.common.end(amend.run().await),
+            Self::Bulk(command) => command.run().await,
             Self::Download(download) => download.common.end(download.run().await),
             Self::Events(events) => events.common.end(events.run().await),
             Self::Directory(DirectoryCommand::Import(import)) => import.common.end(import.run().await),
