@@ -136,6 +136,8 @@ fn action(instance: &Instance, dice: &mut Dice) -> Action {
             Withdraw | AdminTerminate | AutoReject | AdminReject if !dice.one_in(4) => Approve,
             // Sent anyway whenever the directory changes.
             Recheck => Delegate,
+            // It comes with a version of its own.
+            Migrate => Approve,
             // These are for other IDs, and `amending` sends them.
             Revoke | Amend => Comment,
             // Only a timer may send it.
