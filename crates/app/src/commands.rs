@@ -78,6 +78,9 @@ pub async fn act(
     if input.action == Action::Recheck {
         return Err(Problem::forbidden("Only the processor sends RECHECK, when the directory changes.").at("action"));
     }
+    if input.flow_version.is_some() && input.action != Action::Migrate {
+        return Err(Problem::invalid("Only MIGRATE takes a `flowVersion`.").at("flowVersion"));
+    }
     let command = act_command(caller, id, input, options.key.derive(caller, "command").into());
     carry_out(gateway, caller, command, options).await
 }
@@ -155,15 +158,18 @@ pub(super) async fn send(
     commands: &[Command],
 ) -> Result<Vec<Result<Receipt, Problem>>, Problem> {
     let answers = gateway.0.command_sender.send(commands, caller.traceparent.as_deref()).await?;
-    let results = commands.iter().zip(answers).map(|(command, answered)| match answered {
+    Ok(commands.iter().zip(answers).map(|(command, answered)| result_of(caller, command, answered)).collect())
+}
+
+pub(super) fn result_of(caller: &Caller, command: &Command, answered: Option<Answered>) -> Result<Receipt, Problem> {
+    match answered {
         None => Ok(pending(&command.instance_id, &command.command_id)),
         Some(Answered { at, answer: Some(answer) }) => receipt(Answer { duplicate: at < caller.now, ..answer }),
         Some(Answered { answer: None, .. }) => {
             let reused = Code::CommandIdReused.because("This key was already used for a different request.");
             Err(reused.at("Idempotency-Key").into())
         }
-    });
-    Ok(results.collect())
+    }
 }
 
 pub(super) fn submit_command(caller: &Caller, input: Submission, key: &IdempotencyKey) -> Result<Command, Problem> {

@@ -76,7 +76,11 @@ pub(super) async fn original(
     load(gateway, caller, id).await
 }
 
-async fn load_all(gateway: &Gateway, caller: &Caller, ids: Vec<InstanceId>) -> Result<Vec<Instance>, Problem> {
+pub(super) async fn load_all(
+    gateway: &Gateway,
+    caller: &Caller,
+    ids: Vec<InstanceId>,
+) -> Result<Vec<Instance>, Problem> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }
@@ -146,7 +150,7 @@ impl<'a> Reading<'a> {
 
     /// Whether trying out values for these fields could tell the caller what a hidden one holds.
     pub fn could_probe(&self, edits: &Object) -> bool {
-        self.secrets.meets(self.flow, edits.keys().map(String::as_str).collect())
+        self.secrets.meets(self.flow, edits.keys().map(String::as_str).collect()) || self.would_tell_a_condition(edits)
     }
 
     /// Whether trying to hand a task to each colleague could tell the caller whom a hidden field excludes or qualifies.

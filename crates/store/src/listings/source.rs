@@ -40,6 +40,9 @@ pub enum Source {
         of_flow: bool,
         status: Option<InstanceStatus>,
     },
+    Unfinished {
+        of_flow: bool,
+    },
     Marked {
         of_flow: bool,
         mark: Mark,
@@ -119,6 +122,9 @@ impl Source {
             Self::All { of_flow, status: Some(status) } => vec![listed_as(status.into(), of_flow)],
             Self::All { of_flow, status: None } => statuses::all().map(|(name, _)| listed_as(name, of_flow)).collect(),
             Self::Marked { of_flow, mark } => vec![listed_as(mark.into(), of_flow)],
+            Self::Unfinished { of_flow } => {
+                InstanceStatus::iter().filter(|it| !it.is_final()).map(|status| listed_as(status.into(), of_flow)).collect()
+            }
             Self::Overdue => vec![self.run("open_task", ["due_at", "instance", "task"], "due_at <= now()")],
             Self::Abandoned => vec![
                 // Leavers' tasks are found at once, and the rest when the processor has been through the requests.
@@ -177,6 +183,7 @@ impl Source {
             | Self::Started
             | Self::Copied
             | Self::All { .. }
+            | Self::Unfinished { .. }
             | Self::Marked { .. }
             | Self::Overdue
             | Self::Abandoned => "true".into(),
@@ -196,6 +203,7 @@ impl Source {
                 | Self::WithKey
                 | Self::WithNumber
                 | Self::All { .. }
+                | Self::Unfinished { .. }
                 | Self::Marked { .. }
         )
     }

@@ -13,13 +13,14 @@ use std::{
 use huiqian_cases::{FragmentFiles, Report, Source};
 use huiqian_domain::flow::Flow;
 
-/// Check, show, test and publish flow files, and retire flows
+/// Check, show, test and publish flow files, retire flows and migrate their requests
 #[derive(clap::Subcommand)]
 pub enum FlowCommand {
     Check(check::Check),
     Show(show::Show),
     Test(test::Test),
     Publish(crate::client::PublishFlows),
+    Migrate(crate::client::Migrate),
     /// Stop a flow, or some versions of it, from taking new requests. Running ones go on
     #[command(after_help = "Examples:\n  huiqian flow retire expense --versions 1,2\n  huiqian flow retire seal")]
     Retire(crate::client::Retire),
@@ -41,6 +42,7 @@ impl FlowCommand {
             Self::Show(show) => show.run()?,
             Self::Test(test) => test.run()?,
             Self::Publish(publish) => return Ok(publish.run().await),
+            Self::Migrate(migrate) => return Ok(migrate.run().await),
             Self::Retire(what) => return Ok(what.retire().await),
             Self::Reinstate(what) => return Ok(what.reinstate().await),
         };
