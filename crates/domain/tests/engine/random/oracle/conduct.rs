@@ -84,8 +84,10 @@ impl Conduct {
 
     /// `form` is as the entry left it, and `is_irreversible` says whether the entry let such a step begin.
     pub(super) fn read_time(&mut self, act: &Act<'_>, form: &Object, is_irreversible: bool) -> Result<(), Fault> {
-        // A migration gives no expiry to a request that has done something irreversible.
-        if is_irreversible && act.command.action == Action::Migrate {
+        // A migration gives no expiry to a request that has done something irreversible, even work that it was returned to.
+        let is_redone =
+            |change: &Change| matches!(change, Change::StepEntered { entrance, .. } if entrance.irreversible);
+        if (is_irreversible || act.entry.changes.iter().any(is_redone)) && act.command.action == Action::Migrate {
             self.expires_at = None;
         }
         let had_expired = self.expires_at.is_some_and(|at| at <= act.now.at);
