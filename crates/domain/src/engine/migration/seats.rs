@@ -135,14 +135,17 @@ impl<'i> Seat<'i> {
     }
 
     fn was_added(&self) -> bool {
-        self.tasks.iter().any(|task| task.added_by.is_some() && task.part == Part::Main)
+        // An admin's signer has no adder.
+        self.tasks
+            .iter()
+            .any(|task| task.part == Part::Main && (task.added_by.is_some() || task.origin == Origin::Added))
     }
 
     /// The new seat of whoever the flow first gave this one to. Someone who was only added or handed it gets a task of
     /// their own: this one could be removed by its adder, and would outlast the role that they are asked for.
     fn successor(&self, asked: &HashMap<&UserId, SeatId>, is_pool: bool) -> Option<SeatId> {
         let first = self.tasks.iter().find(|task| task.part == Part::Main)?;
-        if first.added_by.is_some() || matches!(first.origin, Origin::Delegated { .. }) {
+        if self.was_added() || matches!(first.origin, Origin::Delegated { .. }) {
             return None;
         }
         // A task that can go back to a pool is of no use to one person, nor one person's to a pool.
