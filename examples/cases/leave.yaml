@@ -50,3 +50,6 @@ cases:
       - {instance: less, by: ann, do: APPROVE, then: {status: APPROVED, form: {days: 21}}}
       - {instance: more, by: ivy, do: AMEND, original_id: less, form: {kind: annual, first_day: 2027-07-01, last_day: 2027-07-22}}
       - {instance: more, by: ann, do: APPROVE, then: {open: [sam]}}
+      - {instance: more, by: sam, do: REJECT}
+      - {instance: moved, by: ivy, do: AMEND, original_id: less, form: {kind: annual, first_day: 2027-12-01, last_day: 2027-12-21}}
+      - {instance: moved, by: ann, do: APPROVE, then: {open: [sam]}}

@@ -27,7 +27,10 @@ steps:
       id: head
       name: Head of department
       runs_for: [request, amendment]
-      skip_when: form.days <= 14 or form.days <= (original.days ?? 0) # Shortening needs no second look.
+      # Leave that is only shortened needs no second look.
+      skip_when: >-
+        form.days <= 14 or (original.first_day != null and original.last_day != null
+        and form.first_day >= original.first_day and form.last_day <= original.last_day)
       by: [{department_head: 1}]
       if_empty: {use: [{role: hr}]}
       if_repeated: skip

@@ -555,3 +555,32 @@ cases:
       - {publish: {flow: t, steps: [approve: {id: a, by: [ann], delegate_to: [sam]}]}}
       - *migrate
       - {by: ann, do: APPROVE, then: {status: APPROVED}}
+
+  - name: a step that would have to wait does not lose its added signer
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: zed, do: ADD_SIGN, task: ann, users: [eve], comment: Have Eve look.}
+      - {by: ann, do: APPROVE, then: {open: [eve]}}
+      - {publish: {flow: t, steps: [approve: {id: new, by: [sam]}, approve: {id: a, by: [ann]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, force: true, refused: WRONG_TASK_STATUS}
+
+  - name: nor does a seat that goes to someone else
+    flow: {flow: t, steps: [approve: {id: a, by: [ann]}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: ADD_SIGN, users: [eve], position: BEFORE}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [sam]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: WRONG_TASK_STATUS}
+      - {by: zed, do: REMOVE_SIGN, task: eve, comment: Sam needs no help.}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [sam]}}
+
+  - name: a step that would have to wait does not forget a no
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, bob, cai], rule: {at_least: 2}}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: REJECT}
+      - {publish: {flow: t, steps: [approve: {id: new, by: [sam]}, approve: {id: a, by: [ann, bob, cai], rule: any}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: WRONG_TASK_STATUS}
+      - {by: zed, do: JUMP, target_step: a, comment: The vote is to be taken again.}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [sam]}}

@@ -137,6 +137,7 @@ async fn a_plan_that_makes_no_sense_names_its_fault() {
         (json!({"action": "MIGRATE", "select": {}}), 422, "select.flow"),
         (json!({"action": "MIGRATE", "select": {"flow": "expense", "flowVersion": 1}}), 422, "toVersion"),
         (json!({"action": "MIGRATE", "select": {"flow": "expense"}, "toVersion": 9}), 404, "version"),
+        (json!({"action": "TERMINATE", "select": {"flow": "expense", "step": "Manager"}}), 422, "select.step"),
         (json!({"action": "TERMINATE", "select": {"flow": ""}}), 422, "select.flow"),
         (json!({"action": "TERMINATE", "select": {"status": "APPROVED"}}), 422, "select.status"),
         (json!({"action": "REASSIGN", "select": {"assignee": "ann"}, "toUser": "nobody"}), 422, "toUser"),

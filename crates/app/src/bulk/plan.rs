@@ -4,7 +4,7 @@ use huiqian_api::{Act, BulkAction, BulkPlan, Forecast, Problem, Search, Selectio
 use huiqian_domain::{
     command::{Action, Command},
     engine::{self, Facts},
-    ids::{CommandId, InstanceId},
+    ids::{CommandId, FlowVersion, InstanceId, StepId},
     instance::{Instance, Task},
     status::InstanceStatus,
 };
@@ -30,6 +30,16 @@ pub fn complete(caller: &Caller, mut plan: BulkPlan) -> Result<BulkPlan, Problem
     lists::filter_of(caller, &search_of(select))?;
     if let Some(flow) = &select.flow {
         flows::definition(caller, flow, select.flow_version)?;
+        // Or a step's name in place of its ID would look like a job with nothing left to do.
+        let latest = flows::latest(&caller.catalog, flow)?.0;
+        let has = |step: &str| {
+            let mut versions = (1..=latest).rev().filter_map(|it| caller.catalog.flow(flow, FlowVersion(it)));
+            step == StepId::INITIATOR.as_str() || versions.any(|flow| flow.find(step).is_some())
+        };
+        if let Some(step) = select.step.as_deref().filter(|step| !has(step)) {
+            let detail = format!("No version of `{flow}` has a step with the ID `{step:.128}`.");
+            return Err(Problem::invalid(detail).at("select.step"));
+        }
     }
     if select.status.is_some_and(InstanceStatus::is_final) {
         return Err(invalid("select.status", "takes no final"));

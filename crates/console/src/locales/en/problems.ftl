@@ -131,6 +131,7 @@ cause-WRONG_INSTANCE_STATUS = { $cause ->
 }
 problem-WRONG_TASK_STATUS = This request has moved on
 cause-WRONG_TASK_STATUS = { $cause ->
+    [objection] Under that version “{ $step }” could pass without an added signer or a rejection. Wait for the step, remove the signer, or jump to the step so that it begins afresh.
     [taken] { $person } has this task now.
     [decided] { $person } dealt with this task on { $time }.
     [automatic] This task was decided automatically on { $time }.

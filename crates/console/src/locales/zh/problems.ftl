@@ -131,6 +131,7 @@ cause-WRONG_INSTANCE_STATUS = { $cause ->
 }
 problem-WRONG_TASK_STATUS = 该申请已有新的进展
 cause-WRONG_TASK_STATUS = { $cause ->
+    [objection] 按该版本，“{ $step }”可能在缺少加签人或已有反对意见的情况下通过。请等待该节点结束、减签，或跳转到该节点重新开始。
     [taken] 此任务现由{ $person }处理。
     [decided] { $person }已于 { $time }处理了此任务。
     [automatic] 此任务已于 { $time }由系统自动处理。

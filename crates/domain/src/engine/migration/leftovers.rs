@@ -35,7 +35,7 @@ pub fn release(turn: &mut Turn<'_>) {
     }
 }
 
-fn is_to_come(turn: &Turn<'_>, step: StepIx) -> bool {
+pub(super) fn is_to_come(turn: &Turn<'_>, step: StepIx) -> bool {
     let visits = &turn.instance.visits;
     let is_left_out = |block, branch| visits.get(&block).is_some_and(|visit: &Visit| !visit.branches.contains(&branch));
     visits.get(&step).map_or_else(|| !visits.contains_key(&step.whole()), Visit::is_short)

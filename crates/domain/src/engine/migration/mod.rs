@@ -8,6 +8,7 @@
 //! So no step is passed that the new version's own rules would not pass.
 
 mod leftovers;
+mod objections;
 mod plan;
 mod seats;
 mod visits;
@@ -15,6 +16,7 @@ mod visits;
 use std::{collections::BTreeMap, rc::Rc};
 
 pub(super) use leftovers::release;
+use objections::Objections;
 use plan::Plan;
 pub(super) use seats::Inheritance;
 use sha2::{Digest as _, Sha256};
@@ -56,6 +58,7 @@ pub(super) fn migrate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refu
     let (old, status) = (turn.flow, turn.instance.status);
     let is_paused = status == InstanceStatus::Suspended && turn.instance.obstacle().is_none();
 
+    let objections = Objections::find(turn);
     let refit = filling::refit(turn, next)?;
     let plan = Plan::new(turn, next, &refit)?;
     let done = plan.carry_out(turn, version, refit);
@@ -67,6 +70,7 @@ pub(super) fn migrate(turn: &mut Turn<'_>, command: &Command) -> Result<(), Refu
     walk::from_the_top(turn);
     release(turn);
     done.iter().try_for_each(|deed| deed.require_inherited(turn))?;
+    objections.require_kept(turn)?;
     // Whatever fills the vacancy would end the admin's suspension with it.
     require!(
         !is_paused || turn.instance.obstacle() != Some(InstanceStatus::Suspended),

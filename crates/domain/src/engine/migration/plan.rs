@@ -307,7 +307,7 @@ impl Deed {
 fn irreversible(step: &StepId) -> Refusal {
     let message = format!(
         "Step `{step}` is irreversible. That version would leave it out, run it again, change what it acted on, or ask \
-         someone before it."
+         someone before it, such as the successor of an approver who has moved or left."
     );
     Code::Irreversible.because(message).with("cause", "migration").with("step", step)
 }
