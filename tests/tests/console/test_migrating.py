@@ -32,8 +32,10 @@ def test_all_requests_of_a_version_move_after_a_preview_without_a_script(visitor
     expect(admin.locator(".request .title")).to_have_text(["ending"])
     admin.goto("/admin/flows/memo")
     admin.get_by_role("button", name="requests to v2").click()
-    outcomes = ["Ends for good", "Left as it is", "Asks Editor", "Asks nobody new"]
-    expect(admin.locator(".request")).to_contain_text(outcomes)
+    # Groups of one size come in the order of their requests, which were submitted at once.
+    expect(admin.locator(".request")).to_have_count(4)
+    for outcome in "Ends for good", "Left as it is", "Asks Editor", "Asks nobody new":
+        expect(admin.locator(".request", has_text=outcome)).to_have_count(1)
     admin.reload()
     admin.fill("#reason", "Simpler")
     admin.get_by_role("button", name="Go ahead").click()

@@ -44,7 +44,8 @@ impl Objections {
         };
         let lost_signer = self.signers.iter().filter_map(ended).find(|(task, step)| {
             let goes_on_without_them = instance.visits.get(step).is_some_and(|visit| {
-                let is_asked_anew = instance.tasks_of(visit).any(|it| it.status.is_open() && it.assignee == task.assignee);
+                let is_asked_anew =
+                    instance.tasks_of(visit).any(|it| it.status.is_open() && it.assignee == task.assignee);
                 !visit.seats.is_empty() && !is_asked_anew
             });
             goes_on_without_them || is_to_come(turn, *step)

@@ -112,7 +112,7 @@ impl Audit<'_> {
                 }
                 let count = Count::of(self.ledger, self.flow, place);
                 // An edit may name the same people in other words, by the directory of its own day.
-                let as_of_edit = |fault| pass.edited.as_ref().map_or(Err(fault), |when| count.check(when));
+                let as_of_edit = |fault| pass.edited.iter().find_map(|when| count.check(when).ok()).ok_or(fault);
                 count.check(&pass.began).or_else(as_of_edit)?;
             }
             StepKind::Service(_) | StepKind::Compute(_) | StepKind::Cc(_) => {

@@ -49,7 +49,7 @@ impl Ledger {
         self.passes[place].is_finished_work |= is_finished;
         let is_whole = is_waived || is_finished || (has_no_other_seats && self.stands_whole(act, old, place));
         if is_whole {
-            self.passes[place].edited = then.edited.map(|when| Moment { acts: self.conduct.acts.clone(), ..when });
+            self.passes[place].edited = then.edited.iter().map(|when| self.with_acts(when)).collect();
         }
         for &&(task, seat) in &jobs {
             let job = self.jobs[&task].clone();

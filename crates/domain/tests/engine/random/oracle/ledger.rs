@@ -144,8 +144,10 @@ impl Ledger {
                 for pass in &mut self.passes {
                     let human = act.flow[pass.step].human();
                     let entries = human.into_iter().flat_map(|human| human.by.iter().chain(&human.veto));
-                    if entries.flat_map(People::fields).chain(pass.group.as_ref().map(|_| "lines")).any(is_edited) {
-                        pass.edited = Some(act.now.clone());
+                    if entries.flat_map(People::fields).any(is_edited) {
+                        pass.edited = vec![act.now.clone()];
+                    } else if pass.group.is_some() && is_edited("lines") {
+                        pass.edited.push(act.now.clone());
                     }
                 }
             }
@@ -221,7 +223,7 @@ impl Ledger {
             step,
             group,
             began: self.with_acts(act.now),
-            edited: None,
+            edited: Vec::new(),
             variables: self.variables.iter().map(|(_, name, value)| (name.clone(), value.clone())).collect(),
             was_returned: self.was_returned,
             state: VisitState::Running,

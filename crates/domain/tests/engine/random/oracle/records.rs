@@ -23,8 +23,9 @@ pub struct Pass {
     pub step: StepIx,
     pub group: Option<Group>,
     pub began: Moment,
-    /// When a field that its lists of people read was last edited, or its pool last read a variable.
-    pub edited: Option<Moment>,
+    /// When a field that its lists of people read was last edited, or its pool last read a variable. For a group, each
+    /// edit to the table since then too, which need not have had its people looked up.
+    pub edited: Vec<Moment>,
     pub variables: BTreeMap<String, Variable>,
     pub was_returned: bool,
     pub state: VisitState,

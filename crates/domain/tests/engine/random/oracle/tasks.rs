@@ -63,7 +63,7 @@ impl Ledger {
         for (_, name, value) in &self.variables {
             if human.rule == Rule::Pool && human.by.iter().flat_map(People::variables).any(|read| read == name) {
                 self.passes[pass].variables.insert(name.clone(), value.clone());
-                self.passes[pass].edited = Some(act.now.clone());
+                self.passes[pass].edited = vec![act.now.clone()];
             }
         }
     }
