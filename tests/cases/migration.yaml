@@ -584,3 +584,13 @@ cases:
       - {by: zed, do: MIGRATE, flow_version: 2, comment: x, refused: WRONG_TASK_STATUS}
       - {by: zed, do: JUMP, target_step: a, comment: The vote is to be taken again.}
       - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [sam]}}
+
+  - name: a seat that went through the initiator's hands is asked again once they are barred
+    flow: {flow: t, steps: [approve: {id: a, by: [ann, bob], if_initiator: allow}]}
+    script:
+      - {by: ivy, do: SUBMIT}
+      - {by: ann, do: DELEGATE, users: [ivy]}
+      - {by: ivy, do: DELEGATE, users: [dev]}
+      - {by: dev, do: APPROVE}
+      - {publish: {flow: t, steps: [approve: {id: a, by: [ann, bob]}]}}
+      - {by: zed, do: MIGRATE, flow_version: 2, comment: x, then: {open: [ann, bob]}}

@@ -189,7 +189,11 @@ impl<'t, 'a> Judge<'t, 'a> {
         // A signer who was cut short when the step ended would be waited for, and never asked.
         let is_under_way = seat.live().any(|task| task.status.is_open())
             && !seat.tasks.iter().any(|task| task.was_cut_short() && !task.part.holds_seat());
-        (seat.vote != Vote::Undecided || is_under_way) && seat.live().all(|task| self.allows_task(task))
+        // Or the stand-in of an initiator who is now barred would go on speaking for them.
+        let mut holders = seat.tasks.iter().filter_map(|task| task.assignee.as_ref());
+        (seat.vote != Vote::Undecided || is_under_way)
+            && holders.all(|person| self.duties.check_person(person).is_ok())
+            && seat.live().all(|task| self.allows_task(task))
     }
 
     fn allows_task(&self, task: &Task) -> bool {
