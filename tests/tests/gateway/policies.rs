@@ -125,7 +125,7 @@ async fn a_named_request_shows_its_heading_to_all_and_opens_only_for_its_own_peo
     office.submit("invoice", "second", json!({"order": "first"})).await;
     let number = office.view("ivy", "first").await["number"].clone();
     for (reader, readable) in [("sam", false), ("ann", true)] {
-        let named = json!({"id": "first", "number": number, "title": "Title of first", "status": "RUNNING", "readable": readable});
+        let named = json!({"id": "first", "number": number, "title": "Title of first", "status": "RUNNING", "mark": null, "readable": readable});
         assert_eq!(office.view(reader, "second").await["namedRequests"], json!([named]));
     }
     let wrong_flow = office.person("ivy").post("/instances", invoice("second")).await;

@@ -34,6 +34,7 @@ async fn pythons_library_verifies_a_webhook_which_has_no_form_data() {
     let data = json!({
         "reason": "assigned", "tenant": "default", "instanceId": "2027/七 #1", "sequence": 1,
         "at": "2027-01-04T09:00:00Z", "flow": "expense", "number": null, "title": "Taxi", "expired": false,
+        "kind": null, "originalId": null,
         "initiator": {"id": "alice", "name": "Alice", "email": "alice@example.com"},
         "recipients": [{"id": "mei", "name": "李梅", "email": "mei@example.com"}],
         "step": "manager", "stepName": "manager", "taskId": 1, "taskType": "APPROVAL", "formRevision": 1,

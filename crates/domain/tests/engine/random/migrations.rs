@@ -124,7 +124,10 @@ fn may_go_otherwise(request: &Request, before: &Instance) -> bool {
             flow.forks_above(setter).any(|it| matches!(flow[it.block].kind, StepKind::Parallel(_)))
         })
     });
+    let has_skipped_groups =
+        before.visits.iter().any(|(step, it)| it.was_waived() && before.groups_of(*step).count() > 0);
     is_behind_a_waiting_step
+        || has_skipped_groups
         || has_jumped_into_a_block
         || has_later_variables
         || !before.acted.is_empty()
