@@ -14,7 +14,7 @@ use huiqian_domain::{
 };
 
 use super::{
-    Act, Fault, Moment, formulas,
+    Act, Fault, formulas,
     ledger::Ledger,
     people,
     records::{Answer, Job, Say},
